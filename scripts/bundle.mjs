@@ -1,0 +1,23 @@
+// Bundles the entries that Node loads directly into a few files, which start much faster than one file a module.
+import { existsSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const entries = {
+  index: 'src/index.ts',
+  node: 'src/node/index.ts',
+  sql: 'src/sql/index.ts',
+  report: 'src/report/index.ts',
+  cli: 'src/cli/main.ts',
+};
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  packages: 'external',
+  target: 'es2023',
+});

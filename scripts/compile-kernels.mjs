@@ -1,0 +1,47 @@
+// Compiles each kernels/NAME.ts to WebAssembly SIMD and embeds it, typed, in src/generated/NAME.kernel.ts.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { GENERATED, writeGenerated } from './generated.mjs';
+
+const FLAGS = [
+  ...['-O3', '--noAssert', '--uncheckedBehavior', 'always', '--runtime', 'stub', '--use', 'abort='],
+  ...['--enable', 'simd', '--bindings', 'raw', '--outFile', 'kernel.wasm'],
+];
+
+async function compile(entry) {
+  const { default: asc } = await import('assemblyscript/asc');
+  const { default: binaryen } = await import('assemblyscript/binaryen');
+  // V8 swaps in optimized code only when a function is next called, so loops must stay out of their one caller.
+  binaryen.setOneCallerInlineMaxSize(30);
+  const files = new Map();
+  const { error, stderr } = await asc.main([entry, ...FLAGS], { writeFile: (name, data) => files.set(name, data) });
+  if (error) throw new Error(`${entry} does not compile:\n${stderr}`);
+  const declared = files.get('kernel.d.ts').matchAll(/^ {2}export function (.*)$/gm);
+  return { wasm: Buffer.from(files.get('kernel.wasm')), functions: Array.from(declared, ([, signature]) => signature) };
+}
+
+const sources = (folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => `${folder}/${name}`);
+const common = [import.meta.filename, ...sources('kernels/lib')].map((path) => readFileSync(path, 'utf8')).join();
+
+for (const entry of sources('kernels')) {
+  const name = entry.replace(/^kernels\/(.*)\.ts$/, '$1.kernel.ts');
+  const hash = createHash('sha1').update(common).update(readFileSync(entry)).digest('hex');
+  const heading = `// Built from ${entry} (${hash}).`;
+  const path = `${GENERATED}/${name}`;
+  if (existsSync(path) && readFileSync(path, 'utf8').startsWith(heading)) continue;
+  const { wasm, functions } = await compile(entry);
+  writeGenerated(
+    name,
+    `${heading}
+import type { Kernel } from '../compute/kernel.js';
+export interface Exports {
+  ${functions.join('\n  ')}
+}
+const kernel: Kernel<Exports> = { base64: '${wasm.toString('base64')}' };
+export default kernel;
+`,
+  );
+}
