@@ -1,0 +1,50 @@
+import { type Column, numbersOf } from './column.js';
+
+/** One distinct value of a column: text, a number (times and booleans too), or null for being missing. */
+export type Label = string | number | null;
+
+/** A column as levels: each row's position in `labels`. */
+export interface Coded {
+  readonly codes: Int32Array;
+  /** Only values that occur, in ascending order, then null if there are gaps. */
+  readonly labels: readonly Label[];
+}
+
+/** Ascending order that depends on no locale, with the gap last. */
+export function compareLabels(a: Label, b: Label): number {
+  if (a === null || b === null) return Number(a === null) - Number(b === null);
+  return a < b ? -1 : Number(a > b);
+}
+
+/** Takes each distinct value as a level. Gives undefined as soon as there are more than `limit`. */
+export function codeLevels(column: Column): Coded;
+export function codeLevels(column: Column, limit: number): Coded | undefined;
+export function codeLevels(column: Column, limit = Infinity): Coded | undefined {
+  const values = numbersOf(column);
+  const codes = new Int32Array(values.length);
+  const found: Label[] = [];
+  const small = new Int32Array(1024).fill(-1);
+  const others = new Map<number, number>();
+  const add = (value: number): number => {
+    if (Number.isNaN(value)) return found.push(null) - 1;
+    return found.push(column.type === 'category' ? column.levels[value] : value + 0) - 1;
+  };
+  for (let row = 0; row < values.length && found.length <= limit; row++) {
+    const value = values[row];
+    const slot = value & 1023;
+    if (slot === value) {
+      if (small[slot] < 0) small[slot] = add(value);
+      codes[row] = small[slot];
+    } else {
+      const key = Number.isFinite(value) ? value : Number.NaN;
+      if (!others.has(key)) others.set(key, add(key));
+      codes[row] = others.get(key) as number;
+    }
+  }
+  if (found.length > limit) return undefined;
+  const order = found.map((_, code) => code).sort((a, b) => compareLabels(found[a], found[b]));
+  const rank = new Int32Array(order.length);
+  for (let i = 0; i < order.length; i++) rank[order[i]] = i;
+  for (let row = 0; row < codes.length; row++) codes[row] = rank[codes[row]];
+  return { codes, labels: order.map((code) => found[code]) };
+}
