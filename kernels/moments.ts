@@ -1,0 +1,161 @@
+// Moments of one column, which streams through in blocks of rows.
+//
+// A state is f64[4]: count, origin, offset and squares, as in src/math/moments.ts. `index` (u16) lists a block's rows
+// class by class, and `starts` (i32[k + 1]) says where each class begins in it.
+import { at, get, increase, present, set, total } from './lib/arrays';
+import { cancels } from './lib/comoments';
+
+export { allocate, mark, release } from './lib/arena';
+export { addComoments } from './lib/comoments';
+
+/** Fills `index` and `starts` for a block whose rows have the given classes (i32[n]). */
+export function groupByClass(classes: usize, n: i32, k: i32, index: usize, starts: usize): void {
+  memory.fill(starts, 0, usize(k + 1) << 2);
+  for (let i = 0; i < n; i++) increase<i32>(starts, get<i32>(classes, i), 1);
+  for (let c = 1; c <= k; c++) increase<i32>(starts, c, get<i32>(starts, c - 1));
+  for (let i = n - 1; i >= 0; i--) {
+    increase<i32>(starts, get<i32>(classes, i), -1);
+    set<u16>(index, get<i32>(starts, get<i32>(classes, i)), u16(i));
+  }
+}
+
+let count: f64 = 0;
+let sum: f64 = 0;
+let squares: f64 = 0;
+
+/** Two values: those at the entries j and j + 1 of `index`, or without an index, at those rows. */
+function pairAt(x: usize, index: usize, j: i32, indexed: bool): v128 {
+  if (!indexed) return v128.load(at<f64>(x, j));
+  const entry = at<u16>(index, j);
+  return v128.load64_lane(at<f64>(x, load<u16>(entry, 2)), v128.load64_zero(at<f64>(x, load<u16>(entry))), 1);
+}
+
+/** Sets count, sum and squares of x − shift over the entries `from` to `to`. Unless `masked`, a gap makes them NaN. */
+function shiftedSums(
+  x: usize,
+  weights: usize,
+  index: usize,
+  from: i32,
+  to: i32,
+  shift: f64,
+  indexed: bool,
+  masked: bool,
+): void {
+  const origin = f64x2.splat(shift);
+  let counts = i64x2.splat(0);
+  let sumA = counts;
+  let sumB = counts;
+  let squaresA = counts;
+  let squaresB = counts;
+  let j = from;
+  for (const end = weights ? from : to - 3; j < end; j += 4) {
+    let a = f64x2.sub(inline.always(pairAt(x, index, j, indexed)), origin);
+    let b = f64x2.sub(inline.always(pairAt(x, index, j + 2, indexed)), origin);
+    if (masked) {
+      const hasA = present(a);
+      const hasB = present(b);
+      a = v128.and(a, hasA);
+      b = v128.and(b, hasB);
+      counts = i64x2.sub(counts, i64x2.add(hasA, hasB));
+    }
+    sumA = f64x2.add(sumA, a);
+    sumB = f64x2.add(sumB, b);
+    squaresA = f64x2.add(squaresA, f64x2.mul(a, a));
+    squaresB = f64x2.add(squaresB, f64x2.mul(b, b));
+  }
+  let w = masked ? f64(i64x2.extract_lane(counts, 0) + i64x2.extract_lane(counts, 1)) : f64(j - from);
+  let s = total(f64x2.add(sumA, sumB));
+  let q = total(f64x2.add(squaresA, squaresB));
+  for (; j < to; j++) {
+    const row = indexed ? i32(get<u16>(index, j)) : j;
+    const value = get<f64>(x, row);
+    if (!(abs(value) < Infinity)) continue;
+    const weight = weights ? get<f64>(weights, row) : 1;
+    w += weight;
+    s += weight * (value - shift);
+    q += weight * (value - shift) * (value - shift);
+  }
+  count = w;
+  sum = s;
+  squares = q;
+}
+
+/** Whether the last run had gaps, in which case the next probably has. */
+let sawGaps = false;
+
+function sumRun(x: usize, weights: usize, index: usize, from: i32, to: i32, shift: f64): void {
+  if (!sawGaps) {
+    if (index) inline.always(shiftedSums(x, weights, index, from, to, shift, true, false));
+    else inline.always(shiftedSums(x, weights, index, from, to, shift, false, false));
+    if (squares < Infinity) return;
+  }
+  if (index) inline.always(shiftedSums(x, weights, index, from, to, shift, true, true));
+  else inline.always(shiftedSums(x, weights, index, from, to, shift, false, true));
+  sawGaps = count < f64(to - from);
+}
+
+/** Adds the entries `from` to `to` to one state. With an `index` of 0 they are the rows themselves. */
+export function addMoments(x: usize, weights: usize, index: usize, from: i32, to: i32, state: usize): void {
+  let shift = NaN;
+  for (let j = from; !(abs(shift) < Infinity); j++) {
+    if (j == to) return;
+    shift = get<f64>(x, index ? i32(get<u16>(index, j)) : j);
+  }
+  sumRun(x, weights, index, from, to, shift);
+  if (cancels(count, sum, squares)) {
+    shift += sum / count;
+    sumRun(x, weights, index, from, to, shift);
+  }
+  const before = get<f64>(state, 0);
+  if (before == 0) set<f64>(state, 1, shift);
+  const mean = sum / count;
+  const step = shift - get<f64>(state, 1) + (mean - get<f64>(state, 2));
+  const share = count / (before + count);
+  set<f64>(state, 0, before + count);
+  increase<f64>(state, 2, step * share);
+  increase<f64>(state, 3, squares - sum * mean + step * step * before * share);
+}
+
+/** Adds a block to k states. */
+export function addMomentsByClass(x: usize, weights: usize, index: usize, starts: usize, k: i32, states: usize): void {
+  for (let c = 0; c < k; c++)
+    addMoments(x, weights, index, get<i32>(starts, c), get<i32>(starts, c + 1), at<f64>(states, 4 * c));
+}
+
+function productSums(x: usize, y: usize, n: i32, shift: f64, sums: usize, shifted: bool): void {
+  const origin = f64x2.splat(shift);
+  let sumA = f64x2.splat(0);
+  let sumB = sumA;
+  let squaresA = sumA;
+  let squaresB = sumA;
+  let productsA = sumA;
+  let productsB = sumA;
+  for (const end = at<f64>(x, n & ~3); x < end; x += 32, y += 32) {
+    const a = shifted ? f64x2.sub(v128.load(x), origin) : v128.load(x);
+    const b = shifted ? f64x2.sub(v128.load(x, 16), origin) : v128.load(x, 16);
+    sumA = f64x2.add(sumA, a);
+    sumB = f64x2.add(sumB, b);
+    squaresA = f64x2.add(squaresA, f64x2.mul(a, a));
+    squaresB = f64x2.add(squaresB, f64x2.mul(b, b));
+    productsA = f64x2.add(productsA, f64x2.mul(a, v128.load(y)));
+    productsB = f64x2.add(productsB, f64x2.mul(b, v128.load(y, 16)));
+  }
+  increase<f64>(sums, 0, total(f64x2.add(sumA, sumB)));
+  increase<f64>(sums, 1, total(f64x2.add(squaresA, squaresB)));
+  increase<f64>(sums, 2, total(f64x2.add(productsA, productsB)));
+  for (let i = 0; i < (n & 3); i++) {
+    const d = get<f64>(x, i) - shift;
+    increase<f64>(sums, 0, d);
+    increase<f64>(sums, 1, d * d);
+    increase<f64>(sums, 2, d * get<f64>(y, i));
+  }
+}
+
+/** Adds Σd, Σd² and Σd·y, where d = x − shift, to `sums` (f64[3]). Gives false once a gap has made them NaN. */
+export function addProducts(x: usize, y: usize, n: i32, shift: f64, sums: usize): bool {
+  if (shift == 0) inline.always(productSums(x, y, n, shift, sums, false));
+  else inline.always(productSums(x, y, n, shift, sums, true));
+  return get<f64>(sums, 1) < Infinity;
+}
+
+export { cancels } from './lib/comoments';

@@ -1,0 +1,122 @@
+/** A compiled file of `kernels/`, as the build embeds it. */
+export interface Kernel<Exports> {
+  readonly base64: string;
+  /** Never set: it carries the type of the kernel's functions. */
+  readonly exports?: Exports;
+}
+
+interface Arena {
+  readonly memory: WebAssembly.Memory;
+  allocate(bytes: number): number;
+  mark(): number;
+  release(point: number): void;
+}
+
+type Numbers =
+  Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Int8Array | Uint8Array;
+
+interface ArrayType<A> {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): A;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** One instance of a kernel and its memory. Addresses stay valid when the memory grows; views do not. */
+export class Workspace<Exports> {
+  readonly kernel: Exports;
+  readonly #arena: Arena;
+  readonly #base: number;
+
+  constructor(module: WebAssembly.Module) {
+    const outOfMemory = (): never => {
+      throw new RangeError('WebAssembly memory is exhausted');
+    };
+    const { exports } = new WebAssembly.Instance(module, { arena: { outOfMemory } });
+    this.kernel = exports as Exports;
+    this.#arena = exports as unknown as Arena;
+    this.#base = this.#arena.mark();
+  }
+
+  get bytes(): number {
+    return this.#arena.memory.buffer.byteLength;
+  }
+
+  /** The address of room for `length` elements, which is not cleared. */
+  allocate(type: ArrayType<Numbers>, length: number): number {
+    return this.#arena.allocate(length * type.BYTES_PER_ELEMENT) >>> 0;
+  }
+
+  zeros(type: ArrayType<Numbers>, length: number): number {
+    const address = this.allocate(type, length);
+    this.view(type, address, length).fill(0);
+    return address;
+  }
+
+  /** Copies an array in and gives its address, or 0 for none. */
+  put(values: Numbers | undefined): number {
+    if (!values) return 0;
+    const type = values.constructor as ArrayType<Numbers>;
+    const address = this.allocate(type, values.length);
+    this.view(type, address, values.length).set(values);
+    return address;
+  }
+
+  /** A window on the memory, good until the next allocation here or in the kernel. `slice` it to keep it. */
+  view<A extends Numbers>(type: ArrayType<A>, address: number, length: number): A {
+    return new type(this.#arena.memory.buffer, address >>> 0, length);
+  }
+
+  /** Runs `work`, then frees what it allocated. */
+  scoped<T>(work: () => T): T {
+    const point = this.#arena.mark();
+    try {
+      return work();
+    } finally {
+      this.#arena.release(point);
+    }
+  }
+
+  clear(): void {
+    this.#arena.release(this.#base);
+  }
+}
+
+/** WebAssembly memory never shrinks, so a workspace that has grown past this is left to the garbage collector. */
+const REUSABLE_BYTES = 48 << 20;
+
+const modules = new WeakMap<Kernel<unknown>, WebAssembly.Module>();
+const spares = new WeakMap<WebAssembly.Module, Workspace<unknown>>();
+
+export function compile(kernel: Kernel<unknown>): WebAssembly.Module {
+  let module = modules.get(kernel);
+  if (!module) {
+    const text = atob(kernel.base64);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    module = new WebAssembly.Module(bytes);
+    modules.set(kernel, module);
+  }
+  return module;
+}
+
+/** An empty workspace for one's own use, until `giveBack`. */
+export function borrow<Exports>(module: WebAssembly.Module): { space: Workspace<Exports>; giveBack(): void } {
+  const space = (spares.get(module) ?? new Workspace(module)) as Workspace<Exports>;
+  spares.delete(module);
+  return {
+    space,
+    giveBack() {
+      space.clear();
+      if (space.bytes <= REUSABLE_BYTES) spares.set(module, space);
+    },
+  };
+}
+
+/** Runs synchronous work on this thread. */
+export function withKernel<Exports, T>(kernel: Kernel<Exports>, work: (space: Workspace<Exports>) => T): T {
+  const { space, giveBack } = borrow<Exports>(compile(kernel));
+  try {
+    return work(space);
+  } finally {
+    giveBack();
+  }
+}
