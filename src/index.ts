@@ -1,0 +1,18 @@
+export type { Progress } from './compute/run.js';
+export { type ErrorCode, FeatsiftError } from './error.js';
+export * from './exports/linear.js';
+export * from './exports/neighbours.js';
+export * from './exports/trees.js';
+export { chi2 } from './scorers/chi2.js';
+export { correlation } from './scorers/correlation.js';
+export { fClassif } from './scorers/f-classif.js';
+export { fRegression } from './scorers/f-regression.js';
+export { gini } from './scorers/gini.js';
+export type { ScorerFunction, Scores, TestScores } from './scorers/scorer.js';
+export { singleRuleScore } from './scorers/single-rule-score.js';
+export { type Decision, Selection } from './selectors/selection.js';
+export type { FitContext, SelectionOf, Selector } from './selectors/selector.js';
+export { UnivariateFeatureSelector } from './selectors/univariate.js';
+export type { Data, Source } from './sources/source.js';
+export type { Column, ColumnType, Field } from './table/column.js';
+export { Table } from './table/table.js';

@@ -1,0 +1,14 @@
+import { Table } from '../../table/table.js';
+import type { Source, Summaries } from '../source.js';
+import { Frame } from './frame.js';
+import { memorySummaries } from './summaries.js';
+
+export function memorySource(table: Table): Source {
+  return {
+    table,
+    fields: table.columns,
+    select: (names) => memorySource(table.select(names)),
+    append: (columns) => memorySource(new Table([...table.columns, ...columns], table.numRows)),
+    summarize: (scope, run) => memorySummaries(table, new Frame(table, scope, run)) as Summaries,
+  };
+}
