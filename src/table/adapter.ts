@@ -1,0 +1,33 @@
+import type { Column } from './column.js';
+import { type ColumnValues, columnFromValues } from './from-values.js';
+import { listNameOf, spreadLists } from './lists.js';
+import { unknownColumn } from './names.js';
+
+/** What featsift needs of each kind of container. */
+export interface Adapter<Container> {
+  readonly numRows?: number;
+  columns(): Column[];
+  /** The named columns in a container of the same kind, with their cells as they are. */
+  select(names: readonly string[]): Container;
+}
+
+/** The column that these cells make, or several if they are lists. */
+export const columnsFromCells = (name: string, cells: ColumnValues): Column[] =>
+  spreadLists(name, cells).map(([part, values]) => columnFromValues(part, values));
+
+/** Gives the function that finds the cells of any of `names`, or of an element of one that is a list. */
+export function cellFinder(
+  names: readonly string[],
+  cellsOf: (name: string) => ColumnValues,
+): (name: string) => ColumnValues {
+  const own = new Set(names);
+  const spread = new Map<string, Map<string, ColumnValues>>();
+  return (name) => {
+    if (own.has(name)) return cellsOf(name);
+    const list = listNameOf(name) ?? name;
+    if (own.has(list) && !spread.has(list)) spread.set(list, new Map(spreadLists(list, cellsOf(list))));
+    const cells = spread.get(list)?.get(name);
+    if (!cells) throw unknownColumn(name, names);
+    return cells;
+  };
+}

@@ -1,0 +1,141 @@
+// Apache Arrow's tables, known by their shape, so that the core does not load Arrow.
+import { FeatsiftError, quote } from '../error.js';
+import { type Adapter, cellFinder, columnsFromCells } from './adapter.js';
+import type { Column, NumericType } from './column.js';
+import { type ColumnValues, columnFromValues } from './from-values.js';
+import { listNameOf } from './lists.js';
+
+/** A `Table` of the `apache-arrow` package. */
+export interface ArrowTable {
+  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  readonly numRows: number;
+  getChildAt(index: number): unknown;
+  select(names: string[]): unknown;
+}
+
+interface Type {
+  readonly typeId: number;
+  readonly precision?: number;
+  readonly scale?: number;
+  readonly dictionary?: Type;
+  readonly children?: readonly { readonly name: string; readonly type: Type }[] | null;
+}
+
+interface Chunk {
+  readonly type: Type;
+  readonly length: number;
+  readonly nullCount: number;
+  readonly values: Float64Array | BigInt64Array;
+  readonly dictionary?: Vector;
+  readonly children: readonly Chunk[];
+  getValid(index: number): boolean;
+  clone(type: Type, offset: number, length: number, nullCount: number, buffers: unknown[]): Chunk;
+}
+
+interface Vector extends Iterable<unknown> {
+  readonly type: Type;
+  readonly length: number;
+  readonly data: readonly Chunk[];
+}
+
+/** The type numbers of Arrow's format. */
+const [DICTIONARY, INT, FLOAT, BOOL, DECIMAL, DATE, TIMESTAMP] = [-1, 2, 3, 6, 7, 8, 10];
+const LISTS = [12, 16, 21];
+const HALF_PRECISION = 0;
+
+export const isArrowTable = (data: object): data is ArrowTable =>
+  'getChildAt' in data && typeof data.getChildAt === 'function' && 'schema' in data;
+
+const isPlainNumber = ({ typeId, precision }: Type): boolean =>
+  typeId === INT || (typeId === FLOAT && precision !== HALF_PRECISION);
+const isSparkVector = ({ children }: Type): boolean =>
+  children?.map(({ name }) => name).join() === 'type,size,indices,values';
+
+/** The values of a numeric vector, or the indices of a dictionary, with NaN for null. Doubles are used in place. */
+function numbers({ data, length }: Vector): Float64Array {
+  if (data.length === 1 && data[0].nullCount === 0 && data[0].values instanceof Float64Array)
+    return data[0].values.subarray(0, length);
+  const result = new Float64Array(length);
+  let start = 0;
+  for (const chunk of data) {
+    const values = chunk.values.subarray(0, chunk.length);
+    if (typeof values[0] === 'bigint') for (let i = 0; i < chunk.length; i++) result[start + i] = Number(values[i]);
+    else result.set(values as Float64Array, start);
+    if (chunk.nullCount > 0)
+      for (let i = 0; i < chunk.length; i++) if (!chunk.getValid(i)) result[start + i] = Number.NaN;
+    start += chunk.length;
+  }
+  return result;
+}
+
+/** A cell as JavaScript's own kind of value. What has no meaning as a feature, such as bytes or a map, becomes text. */
+function plain(cell: unknown, type: Type): unknown {
+  if (cell === null || cell === undefined) return null;
+  if (type.dictionary) return plain(cell, type.dictionary);
+  if (type.typeId === DECIMAL) return Number(`${cell}e${-(type.scale ?? 0)}`);
+  if (type.typeId === DATE || type.typeId === TIMESTAMP) return new Date(Number(cell));
+  const children = type.children ?? [];
+  if (LISTS.includes(type.typeId)) return Array.from(cell as Vector, (element) => plain(element, children[0].type));
+  if (isSparkVector(type))
+    return Object.fromEntries(children.map(({ name, type }) => [name, plain(Reflect.get(cell, name), type)]));
+  return typeof cell === 'object' ? String(cell) : cell;
+}
+
+const cellsOf = (vector: Vector): ColumnValues => Array.from(vector, (cell) => plain(cell, vector.type));
+
+function columnsOf(name: string, vector: Vector): Column[] {
+  const { type, data } = vector;
+  if (isPlainNumber(type)) return [{ name, type: 'number', values: numbers(vector) }];
+  const dictionary = type.typeId === DICTIONARY ? data[0]?.dictionary : undefined;
+  if (dictionary && data.every((chunk) => chunk.dictionary === dictionary)) {
+    const entries = columnFromValues(name, cellsOf(dictionary));
+    if (entries.type === 'category')
+      return [{ ...entries, codes: Int32Array.from(numbers(vector), (i) => entries.codes[i] ?? -1) }];
+  }
+  // An empty column would otherwise count as numbers.
+  const declared = ({ [BOOL]: 'boolean', [DATE]: 'time', [TIMESTAMP]: 'time' } as Record<number, NumericType>)[
+    type.typeId
+  ];
+  return columnsFromCells(name, cellsOf(vector)).map((column) =>
+    declared && 'values' in column ? { ...column, type: declared } : column,
+  );
+}
+
+/** One element of each list of `list`, as a vector of the elements' own type. */
+function elementVector(name: string, list: Vector, cells: ColumnValues): Vector {
+  const [element] = (isSparkVector(list.type) ? list.data[0].children[3] : list.data[0]).children;
+  if (!isPlainNumber(element.type)) {
+    throw new FeatsiftError(
+      'INVALID_DATA',
+      `${quote(name)} is not in a list of numbers. Pass \`Table.from(data)\` instead.`,
+    );
+  }
+  const values = Reflect.construct(element.values.constructor, [cells.length]);
+  const valid = new Uint8Array(Math.ceil(cells.length / 64) * 8);
+  for (let i = 0; i < cells.length; i++) {
+    if (cells[i] === null || Number.isNaN(cells[i])) continue;
+    values[i] = cells[i];
+    valid[i >> 3] |= 1 << (i & 7);
+  }
+  const UNCOUNTED = -1;
+  return Reflect.construct(list.constructor, [
+    [element.clone(element.type, 0, cells.length, UNCOUNTED, [undefined, values, valid])],
+  ]);
+}
+
+export function arrowAdapter(table: ArrowTable): Adapter<ArrowTable> {
+  const names = table.schema.fields.map(({ name }) => name);
+  const vectors = new Map(names.map((name, j) => [name, table.getChildAt(j) as Vector]));
+  return {
+    numRows: table.numRows,
+    columns: () => names.flatMap((name, j) => columnsOf(name, table.getChildAt(j) as Vector)),
+    select(wanted) {
+      if (wanted.every((name) => vectors.has(name))) return table.select([...wanted]) as ArrowTable;
+      const find = cellFinder(names, (name) => cellsOf(vectors.get(name) as Vector));
+      const element = (name: string, cells: ColumnValues): Vector =>
+        elementVector(name, vectors.get(listNameOf(name) as string) as Vector, cells);
+      const columns = Object.fromEntries(wanted.map((name) => [name, vectors.get(name) ?? element(name, find(name))]));
+      return Reflect.construct(table.constructor, [columns]).select(wanted);
+    },
+  };
+}
