@@ -1,0 +1,95 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { makeTable, SHAPES } from './tables.mjs';
+import { timeCalls } from './timing.mjs';
+import { workloads } from './workloads.mjs';
+
+const text = { type: 'string' };
+const { values: flags, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: { list: { type: 'boolean' }, shape: text, rows: text, columns: text, classes: text },
+});
+
+function stop(message, status) {
+  console.log(message);
+  process.exit(status);
+}
+
+const known = workloads.map(({ name }) => name);
+const unknown = names.find((name) => !known.includes(name));
+const listing = `Workloads: ${known.join(' ')}\nShapes: ${Object.keys(SHAPES).join(' ')}`;
+if (flags.list) stop(listing, 0);
+if (unknown || !SHAPES[flags.shape ?? 'factors']) stop(`Unknown: ${unknown ?? flags.shape}\n${listing}`, 2);
+
+const python = process.env.FEATSIFT_PYTHON ?? 'python3';
+if (spawnSync(python, ['-c', 'import sklearn, pandas, scipy, polars']).status !== 0) {
+  stop(
+    `The baselines are not installed for ${python}. Get them with
+  micromamba create -n featsift-bench -c conda-forge scikit-learn pandas scipy polars pyarrow statsmodels pyspark
+then activate that environment, or set FEATSIFT_PYTHON to its interpreter.`,
+    1,
+  );
+}
+
+function tableOf({ table }) {
+  if (!table) return undefined;
+  const { rows = table.rows, columns = table.columns, shape = table.shape, classes } = flags;
+  const target = classes && table.target !== 'number' ? Number(classes) : table.target;
+  return { ...table, rows: Number(rows), columns: Number(columns), shape, target };
+}
+
+function inMemory(workload, table, folder) {
+  const { X, y } = makeTable(table);
+  const path = join(folder, 'table.f64');
+  for (const column of [...X, y]) appendFileSync(path, column);
+  const run = (program, script, name) => {
+    const args = [join(import.meta.dirname, script), name, path, table.rows, table.columns];
+    return JSON.parse(execFileSync(program, args.map(String), { stdio: 'pipe' }));
+  };
+  const result = run(process.execPath, 'ours.mjs', workload.name);
+  try {
+    return { ...result, theirs: run(python, 'theirs.py', workload.python) };
+  } catch (error) {
+    return {
+      ...result,
+      failure: `the baseline fails: ${String(error.stderr)
+        .match(/^\w+Error.*/m)?.[0]
+        .slice(0, 70)}`,
+    };
+  }
+}
+
+const fastest = async (call) => (await timeCalls(call)).fastest;
+const seconds = (time) => (time === undefined ? '' : `${Number(time.toPrecision(3))} s`);
+const WIDTHS = [24, 14, 10, 10, 10, 7, 5, 8];
+const print = (cells) => console.log(cells.map((cell, i) => String(cell).padEnd(WIDTHS[i] ?? 0)).join(' '));
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+print(['workload', 'table', 'featsift', 'first call', 'baseline', 'ratio', 'goal', 'memory', '']);
+for (const workload of workloads.filter(({ name, onRequest }) =>
+  names.length > 0 ? names.includes(name) : !onRequest,
+)) {
+  const folder = mkdtempSync(join(tmpdir(), 'featsift-bench-'));
+  const table = tableOf(workload);
+  try {
+    const { ours, first, theirs, extra, failure } = await (workload.measure?.({ table, folder, python, fastest }) ??
+      inMemory(workload, table, folder));
+    const { name, goal, baseline } = workload;
+    const missed = theirs / ours < goal ? ', GOAL MISSED' : '';
+    const heavy = extra > table?.rows * table?.columns * 8 + 100e6 ? ', TOO MUCH MEMORY' : '';
+    print([
+      ...[name, table ? `${table.rows} × ${table.columns}` : '', seconds(ours), seconds(first), seconds(theirs)],
+      ...[
+        theirs ? `${(theirs / ours).toFixed(1)}×` : '',
+        goal ? `${goal}×` : '',
+        extra === undefined ? '' : `${Math.max(0, Math.round(extra / 1e6))} MB`,
+      ],
+      `${failure ?? baseline}${missed}${heavy}`,
+    ]);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
