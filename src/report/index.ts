@@ -1,0 +1,2 @@
+export { decisionsCsv } from './decisions.js';
+export { toPng } from './png.js';
