@@ -1,4 +1,5 @@
 // Compiles each kernels/NAME.ts to WebAssembly SIMD and embeds it, typed, in src/generated/NAME.kernel.ts.
+// A kernel may import from kernels/lib and from a folder kernels/NAME of its own.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { GENERATED, writeGenerated } from './generated.mjs';
@@ -24,11 +25,16 @@ const sources = (folder) =>
   readdirSync(folder)
     .filter((name) => name.endsWith('.ts'))
     .map((name) => `${folder}/${name}`);
-const common = [import.meta.filename, ...sources('kernels/lib')].map((path) => readFileSync(path, 'utf8')).join();
+const read = (paths) => paths.map((path) => readFileSync(path, 'utf8')).join();
+const common = [import.meta.filename, ...sources('kernels/lib')];
 
 for (const entry of sources('kernels')) {
   const name = entry.replace(/^kernels\/(.*)\.ts$/, '$1.kernel.ts');
-  const hash = createHash('sha1').update(common).update(readFileSync(entry)).digest('hex');
+  const parts = entry.replace(/\.ts$/, '');
+  const own = [entry, ...(existsSync(parts) ? sources(parts) : [])];
+  const hash = createHash('sha1')
+    .update(read([...common, ...own]))
+    .digest('hex');
   const heading = `// Built from ${entry} (${hash}).`;
   const path = `${GENERATED}/${name}`;
   if (existsSync(path) && readFileSync(path, 'utf8').startsWith(heading)) continue;

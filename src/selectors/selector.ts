@@ -71,6 +71,8 @@ export interface SelectorDefinition<Options extends OptionSet, Need extends Targ
 export interface Selector<Result extends Selection = Selection, Options = object> {
   readonly name: string;
   readonly options: Options;
+  /** What it can take with these options. */
+  readonly accepts: Accepts & { readonly validation?: boolean };
   fit(X: Data, y?: ColumnRef | null, context?: FitContext): Promise<Result>;
   fitTransform<X extends Data>(X: X, y?: ColumnRef | null, context?: FitContext): Promise<Transformed<X>>;
 }
@@ -85,7 +87,7 @@ export interface SelectorClass<Options extends OptionSet = OptionSet, Result ext
 export type SelectionOf<Class extends new () => Selector> = Awaited<ReturnType<InstanceType<Class>['fit']>>;
 
 /** Options as a selection records them: functions and models by name. */
-function recorded(value: unknown): unknown {
+export function recorded(value: unknown): unknown {
   if (typeof value === 'function') return value.name || 'function';
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as unknown[], recorded);
@@ -162,12 +164,13 @@ export function defineSelector<Options extends OptionSet, Need extends TargetNee
     const verdict = await definition.select(study, options, validation);
     const decisions = allDecisions(study, verdict.decisions, shared, seeks === 'redundancy' ? 'passed' : 'dropped');
     const target = typeof y === 'string' ? y : null;
+    const withRoles = new Set([y, context.weights, context.groups].filter((ref) => typeof ref === 'string'));
     return new Selection({
       selector: name,
       options: recorded(options) as Record<string, unknown>,
       target,
       rows: { used: study.size.rows, leftOut: study.size.leftOut, sampledFrom: study.sampledFrom },
-      columns: [...study.inputs, ...(target === null ? [] : [study.field(target)])].map(fieldOf),
+      columns: [...study.inputs, ...Array.from(withRoles, study.field)].map(fieldOf),
       ...outcomes(decisions),
       decisions,
       notes: [...(verdict.notes ?? []), ...rowNotes(study)],
@@ -187,6 +190,10 @@ export function defineSelector<Options extends OptionSet, Need extends TargetNee
       if (torn !== undefined)
         throw new FeatsiftError('INVALID_OPTION', `${quote(torn)} is in both \`keep\` and \`exclude\`.`);
       definition.accepts(this.options);
+    }
+
+    get accepts(): Selector['accepts'] {
+      return definition.accepts(this.options);
     }
 
     fit(X: Data, y?: ColumnRef | null, context?: FitContext): Promise<Selection> {

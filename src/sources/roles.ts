@@ -41,7 +41,7 @@ export function assignRoles(
       const forms = source.append ? 'an array or the name of a column' : 'the name of a column, on an SQL engine';
       throw new FeatsiftError('INVALID_OPTION', `\`${argument}\` must be ${forms}.`);
     }
-    const rows = source.table?.numRows ?? ref.length;
+    const rows = source.numRows ?? ref.length;
     if (ref.length !== rows) {
       const problem = `\`${argument}\` has ${counted(ref.length, 'value')}, but the table has ${counted(rows, 'row')}.`;
       throw new FeatsiftError('INVALID_DATA', problem);

@@ -11,6 +11,8 @@ export interface Source {
   readonly fields: readonly Field[];
   /** The table itself, if it is in memory. */
   readonly table?: Table;
+  /** Known without a query only in memory. */
+  readonly numRows?: number;
   select(names: readonly string[]): Source;
   /** Only where rows have an order, so that arrays can be matched to them. */
   append?(columns: readonly Column[]): Source;
@@ -54,8 +56,9 @@ export interface Profile {
   readonly distinct: number;
   /** The rows at its most frequent present value. */
   readonly modeCount: number;
-  /** Its least present value: Infinity if there is none, and without meaning for a category. */
+  /** Its least and greatest present value: infinite if there is none, and without meaning for a category. */
   readonly min: number;
+  readonly max: number;
 }
 
 export type CorrelationMethod = 'pearson' | 'spearman' | 'kendall';

@@ -1,6 +1,6 @@
 import type { Column } from './column.js';
 import { type ColumnValues, columnFromValues } from './from-values.js';
-import { listNameOf, spreadLists } from './lists.js';
+import { listNameOf, listSpelling, spreadLists } from './lists.js';
 import { unknownColumn } from './names.js';
 
 /** What featsift needs of each kind of container. */
@@ -12,8 +12,12 @@ export interface Adapter<Container> {
 }
 
 /** The column that these cells make, or several if they are lists. */
-export const columnsFromCells = (name: string, cells: ColumnValues): Column[] =>
-  spreadLists(name, cells).map(([part, values]) => columnFromValues(part, values));
+export function columnsFromCells(name: string, cells: ColumnValues): Column[] {
+  const columns = spreadLists(name, cells).map(([part, values]) => columnFromValues(part, values));
+  if (columns[0]?.name === name) return columns;
+  const spelling = listSpelling(cells);
+  return columns.map((column) => ({ ...column, spelling }));
+}
 
 /** Gives the function that finds the cells of any of `names`, or of an element of one that is a list. */
 export function cellFinder(

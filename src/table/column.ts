@@ -6,7 +6,7 @@ export type ColumnType = NumericType | 'category';
 export interface Field {
   readonly name: string;
   readonly type: ColumnType;
-  /** How a text file spelt the cells, where that can differ. A selection records it, to read new files alike. */
+  /** How the cells were written, where that can differ. A selection records it, to read new data alike. */
   readonly spelling?: string;
 }
 

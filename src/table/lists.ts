@@ -31,6 +31,11 @@ function widthOf(cell: unknown): number | undefined {
   return cell.type === 0 ? Number(cell.size) : cell.values.length;
 }
 
+/** How the elements of a list column are marked, so that SQL can address them. */
+export function listSpelling(cells: ColumnValues): 'list' | 'vector' {
+  return Array.prototype.some.call(cells, isSparkVector) ? 'vector' : 'list';
+}
+
 /** The list column that a name such as `vector[3]` would have come from. */
 export const listNameOf = (name: string): string | undefined => /^(.*)\[\d+\]$/s.exec(name)?.[1];
 

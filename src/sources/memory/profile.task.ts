@@ -12,13 +12,14 @@ export function start(
     columns.map((column) =>
       space.scoped(() => {
         const { values, counts } = tally(space, { x: space.put(column), weights, n: column.length }, Infinity);
-        let [count, modeCount, min] = [0, 0, Infinity];
+        let [count, modeCount, min, max] = [0, 0, Infinity, -Infinity];
         for (let i = 0; i < values.length; i++) {
           count += counts[i];
           if (counts[i] > modeCount) modeCount = counts[i];
           if (values[i] < min) min = values[i];
+          if (values[i] > max) max = values[i];
         }
-        return { count, distinct: values.length, modeCount, min };
+        return { count, distinct: values.length, modeCount, min, max };
       }),
     );
 }

@@ -7,6 +7,7 @@ export function memorySource(table: Table): Source {
   return {
     table,
     fields: table.columns,
+    numRows: table.numRows,
     select: (names) => memorySource(table.select(names)),
     append: (columns) => memorySource(new Table([...table.columns, ...columns], table.numRows)),
     summarize: (scope, run) => memorySummaries(table, new Frame(table, scope, run)) as Summaries,
