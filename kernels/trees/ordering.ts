@@ -1,0 +1,173 @@
+// Puts the rows of a node in the order of one column. The result is a list of entries (u64), each with a key in the
+// high half and the address of a record in the low. Rows that share a key (and a class) may be merged into one record.
+import { array, at, get, increase, set } from '../lib/arrays';
+import { byClass, nodeClassCount, records } from './records';
+import { columnAt, keyBytes, rowCount, topKeys } from './training';
+
+/** Up to this many rows are placed by comparing all pairs. A key and a position then fit in 31 bits together. */
+const FEW_BITS = 6;
+const FEW = 1 << FEW_BITS;
+const MAX_DIGIT_BITS = 11;
+/** Neighbouring rows add to different copies of a small tally, so that one addition need not wait for the last. */
+const COPIES = 4;
+const MAX_CELLS = 1 << 16;
+
+/** u64[2 × rowCount]: the second half is free for the caller. */
+export let entries: usize = 0;
+let cells: usize = 0;
+const packed = memory.data(4 * (FEW + 16), 16);
+const places = memory.data(4 * (FEW + 16), 16);
+let digitCounts: usize = 0;
+
+export function prepareOrdering(): void {
+  entries = array<u64>(2 * rowCount);
+  cells = array<v128>(min(2 * rowCount, MAX_CELLS));
+  digitCounts = array<i32>(2 << MAX_DIGIT_BITS);
+}
+
+export function keyOf(list: usize, i: i32): i32 {
+  return load<i32>(at<u64>(list, i), 4);
+}
+
+export function recordOf(list: usize, i: i32): usize {
+  return load<usize>(at<u64>(list, i));
+}
+
+function entry(key: i32, record: usize): u64 {
+  return (u64(key) << 32) | u64(record);
+}
+
+/** Sums the records in one cell for each key and class. */
+function tally<Key>(column: usize, rows: usize, m: i32, keyCount: i32, classes: bool): i32 {
+  const width = classes ? nodeClassCount : 1;
+  const size = keyCount * width;
+  const copies = 4 * COPIES * size <= min(m, MAX_CELLS) ? COPIES : 1;
+  const sums = cells;
+  const from = records;
+  for (let i = 0; i < size * copies; i++) v128.store(at<v128>(sums, i), f64x2.splat(0));
+  for (let i = 0; i < m; i++) {
+    const record = at<v128>(from, i);
+    const key = i32(get<Key>(column, get<i32>(rows, i)));
+    const cell = at<v128>(sums, (i & (copies - 1)) * size + (classes ? key * width + load<i32>(record, 8) : key));
+    if (classes) store<f64>(cell, load<f64>(cell) + load<f64>(record));
+    else v128.store(cell, f64x2.add(v128.load(cell), v128.load(record)));
+  }
+  for (let i = size * copies - 1; i >= size; i--) {
+    const cell = at<v128>(sums, i - size);
+    v128.store(cell, f64x2.add(v128.load(cell), v128.load(at<v128>(sums, i))));
+  }
+  let count = 0;
+  let cell = sums;
+  for (let key = 0; key < keyCount; key++) {
+    for (let local = 0; local < width; local++, cell += 16) {
+      if (classes) store<i32>(cell, local, 8);
+      set<u64>(entries, count, entry(key, cell));
+      count += i32(load<f64>(cell) > 0);
+    }
+  }
+  return count;
+}
+
+/** A row's place is the number of rows before it, which takes no branch to count. */
+function sortFew<Key>(column: usize, rows: usize, m: i32): void {
+  for (let i = 0; i < m; i++) set<i32>(packed, i, (i32(get<Key>(column, get<i32>(rows, i))) << FEW_BITS) | i);
+  for (let i = 0; i < m; i += 16) {
+    const block = at<i32>(packed, i);
+    const a = v128.load(block);
+    const b = v128.load(block, 16);
+    const c = v128.load(block, 32);
+    const d = v128.load(block, 48);
+    let beforeA = i32x4.splat(0);
+    let beforeB = beforeA;
+    let beforeC = beforeA;
+    let beforeD = beforeA;
+    for (let j = 0; j < m; j++) {
+      const other = v128.load32_splat(at<i32>(packed, j));
+      beforeA = i32x4.sub(beforeA, i32x4.gt_s(a, other));
+      beforeB = i32x4.sub(beforeB, i32x4.gt_s(b, other));
+      beforeC = i32x4.sub(beforeC, i32x4.gt_s(c, other));
+      beforeD = i32x4.sub(beforeD, i32x4.gt_s(d, other));
+    }
+    v128.store(at<i32>(places, i), beforeA);
+    v128.store(at<i32>(places, i), beforeB, 16);
+    v128.store(at<i32>(places, i), beforeC, 32);
+    v128.store(at<i32>(places, i), beforeD, 48);
+  }
+  const sorted = entries;
+  const from = records;
+  for (let i = 0; i < m; i++) {
+    set<u64>(sorted, get<i32>(places, i), entry(get<i32>(packed, i) >> FEW_BITS, at<v128>(from, i)));
+  }
+}
+
+/** Turns counts into the place at which each digit starts. `size` is a multiple of 4. */
+function accumulate(counts: usize, size: i32): void {
+  const zero = i32x4.splat(0);
+  let carry = zero;
+  for (let i = 0; i < size; i += 4) {
+    const own = v128.load(at<i32>(counts, i));
+    const pairs = i32x4.add(own, v128.shuffle<i32>(zero, own, 3, 4, 5, 6));
+    const sums = i32x4.add(pairs, v128.shuffle<i32>(zero, pairs, 2, 3, 4, 5));
+    v128.store(at<i32>(counts, i), i32x4.add(carry, i32x4.sub(sums, own)));
+    carry = i32x4.add(carry, v128.shuffle<i32>(sums, sums, 3, 3, 3, 3));
+  }
+}
+
+/** One pass of the radix sort, which also counts the next digit unless it is the last. */
+function scatter(from: usize, to: usize, m: i32, shift: i32, bits: i32, starts: usize, next: usize, last: bool): void {
+  const mask = (1 << bits) - 1;
+  for (let i = 0; i < m; i++) {
+    const digits = keyOf(from, i) >> shift;
+    const start = at<i32>(starts, digits & mask);
+    const place = load<i32>(start);
+    store<i32>(start, place + 1);
+    set<u64>(to, place, get<u64>(from, i));
+    if (!last) increase<i32>(next, (digits >> bits) & mask, 1);
+  }
+}
+
+/** Least digit first, with at most about eight values of a digit for each row. */
+function sortMany<Key>(column: usize, rows: usize, m: i32, topKey: i32): void {
+  const keyBits = 32 - clz(topKey | 3);
+  const passes = (keyBits - 1) / min(34 - clz(m), MAX_DIGIT_BITS) + 1;
+  const bits = (keyBits - 1) / passes + 1;
+  const spare = at<u64>(entries, m);
+  const source = records;
+  let from = passes & 1 ? spare : entries;
+  let counts = digitCounts;
+  memory.fill(counts, 0, 4 << bits);
+  for (let i = 0; i < m; i++) {
+    const key = i32(get<Key>(column, get<i32>(rows, i)));
+    set<u64>(from, i, entry(key, at<v128>(source, i)));
+    increase<i32>(counts, key & ((1 << bits) - 1), 1);
+  }
+  for (let pass = 0; pass < passes; pass++) {
+    const to = from == spare ? entries : spare;
+    const next = counts == digitCounts ? at<i32>(digitCounts, 1 << bits) : digitCounts;
+    accumulate(counts, 1 << bits);
+    if (pass == passes - 1) inline.always(scatter(from, to, m, pass * bits, bits, counts, next, true));
+    else {
+      memory.fill(next, 0, 4 << bits);
+      inline.always(scatter(from, to, m, pass * bits, bits, counts, next, false));
+    }
+    from = to;
+    counts = next;
+  }
+}
+
+function orderAs<Key>(column: usize, rows: usize, m: i32, topKey: i32): i32 {
+  if (i64(topKey + 1) * (byClass ? nodeClassCount : 1) <= min(2 * m, MAX_CELLS)) {
+    if (byClass) return inline.always(tally<Key>(column, rows, m, topKey + 1, true));
+    return inline.always(tally<Key>(column, rows, m, topKey + 1, false));
+  }
+  if (m <= FEW) sortFew<Key>(column, rows, m);
+  else sortMany<Key>(column, rows, m, topKey);
+  return m;
+}
+
+/** Fills `entries` for the m rows of the described node, and gives their number. */
+export function orderRows(feature: i32, rows: usize, m: i32): i32 {
+  const column = columnAt(feature);
+  const topKey = get<i32>(topKeys, feature);
+  return keyBytes == 2 ? orderAs<u16>(column, rows, m, topKey) : orderAs<i32>(column, rows, m, topKey);
+}
