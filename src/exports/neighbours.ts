@@ -1,1 +1,1 @@
-export {};
+export { reliefF } from '../scorers/relief-f.js';
