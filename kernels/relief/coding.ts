@@ -16,13 +16,13 @@ import { clearHeap, kthSmallest, offer } from '../lib/smallest';
 import { CATEGORY, COMPLETE, columnCount, distance, kinds, lows, rowAt, rowCount, scales, WITH_GAPS } from './rows';
 
 export const TILE = 16;
-/** Lanes whose sum has to fit in 16 bits. A sum that does not is cut off there, and so is still a lower bound. */
+/** Lanes whose sum has to fit in 16 bits. A sum that does not wraps around, and so is still a lower bound. */
 export const CHUNK = 128;
 export const CATEGORY_GAP = 0xffff;
 
 /** The steps that a typical distance over one chunk gets at most and at least. */
-const FINE: f64 = 32768;
-const COARSE: f64 = 8192;
+const FINE: f64 = 20480;
+const COARSE: f64 = 6144;
 const SAMPLE = 31;
 
 export let tiles: usize = 0;
@@ -39,9 +39,10 @@ export function tileAt(tile: i32): usize {
   return tiles + usize(tile) * usize(lanes) * (2 * TILE);
 }
 
-/** Rows that are spread over the table without a period. */
+/** Rows that are scattered over the table. They decide how fast the search is, not what it finds. */
 function sampledRow(i: i32): i32 {
-  return i32((u64(u32(i + 1) * 0x9e3779b9) * u64(rowCount)) >> 32);
+  const mixed = u32(i + 1) * 0x9e3779b9;
+  return i32((u64((mixed ^ (mixed >> 15)) * 0x85ebca6b) * u64(rowCount)) >> 32);
 }
 
 /** The median of those among f64[SAMPLE] that are above `floor`, or `floor` if none is. */
@@ -60,13 +61,13 @@ function medianAbove(values: usize, floor: f64): f64 {
 
 /** Fits the step to the distances of ordinary rows, which outliers can make a tiny share of the range. */
 function chooseSteps(sample: usize): void {
-  let typical: f64 = 1e-12;
+  let typical: f64 = 0;
   for (let from = 0; from < columnCount; from += CHUNK) {
     const to = min(columnCount, from + CHUNK);
-    for (let i = 0; i < SAMPLE; i++) set<f64>(sample, i, distance(sampledRow(i), sampledRow(i * i + SAMPLE), from, to));
+    for (let i = 0; i < SAMPLE; i++) set<f64>(sample, i, distance(sampledRow(i), sampledRow(SAMPLE + i), from, to));
     typical = max(typical, medianAbove(sample, 0));
   }
-  if (typical == 1e-12) typical = 1;
+  typical = typical > 0 ? max(typical, 1e-100) : 1;
   steps = ceil(min(FINE / typical, max(65535, COARSE / typical)));
   window = floor(min(min(steps, 65535), f64(1 << 29) / f64(columnCount)));
   top = i32(window) >> 1;

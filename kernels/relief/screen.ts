@@ -15,7 +15,7 @@ export function boundsStride(): i32 {
 
 function addLane(sum: v128, query: v128, others: v128, mismatch: v128, categories: bool): v128 {
   const term = categories ? v128.and(i16x8.ne(others, query), mismatch) : i16x8.sub_sat_u(others, query);
-  return i16x8.add_sat_u(sum, term);
+  return i16x8.add(sum, term);
 }
 
 function widen(first: v128, second: v128, from: usize, to: usize): void {
