@@ -1,6 +1,7 @@
 // Bundles the entries that Node loads directly into a few files, which start much faster than one file a module.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { bundlePage } from './bundle-page.mjs';
 import { licencesOf } from './licences.mjs';
 
 const entries = {
@@ -38,4 +39,5 @@ await Promise.all([
     packages: 'external',
   }),
   bundleCommand(),
+  bundlePage(),
 ]);

@@ -5,6 +5,7 @@ import { type CopyOptions, readOptions } from '../formats/options.js';
 import { copyColumns, readTable } from '../node/index.js';
 import { checkOptions, option } from '../options/option.js';
 import { text } from '../options/values.js';
+import { outputColumns } from '../report/output-columns.js';
 import type { Selection } from '../selectors/selection.js';
 import { roleOptions } from '../sources/roles.js';
 import type { Data } from '../sources/source.js';
@@ -37,19 +38,6 @@ export interface Input {
   readAlso(file: string): Promise<Data>;
   /** Writes the columns that stay, with their cells as they came. */
   write(selection: Selection, path: string): Promise<void>;
-}
-
-/** The selected columns, with the target and other columns that were not features where the table has them. */
-function outputColumns({ selected, features, columns }: Selection, present: readonly string[]): string[] {
-  const [isFeature, isSelected] = [new Set(features), new Set(selected)];
-  const carried = new Set(columns.map(({ name }) => name).filter((name) => !isFeature.has(name)));
-  const names = [...selected];
-  present
-    .filter((name) => isSelected.has(name) || carried.has(name))
-    .forEach((name, position) => {
-      if (carried.has(name)) names.splice(position, 0, name);
-    });
-  return names;
 }
 
 function fileInput(file: string, reading: CopyOptions, run: Run): Input {

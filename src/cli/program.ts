@@ -5,6 +5,7 @@ import { addApply } from './commands/apply.js';
 import { addDescribe } from './commands/describe.js';
 import { addScore } from './commands/score.js';
 import { addSelect } from './commands/select.js';
+import { addUi } from './commands/ui.js';
 import { examples } from './flags.js';
 import { spellOptionsAs } from './terminal.js';
 
@@ -28,7 +29,7 @@ export function featsift(): Command {
     .helpOption('-h, --help', 'Print this help.')
     .helpCommand('help [command]', 'print the help of a command')
     .hook('preAction', (_, command) => spellOptionsAs(command.options.flatMap(({ long }) => long ?? [])));
-  for (const add of [addSelect, addScore, addApply, addDescribe]) add(program);
+  for (const add of [addSelect, addScore, addApply, addDescribe, addUi]) add(program);
   return examples(program, [
     'select loans.csv --target default',
     'select correlated loans.csv --target default --out kept.csv --save selection.json',

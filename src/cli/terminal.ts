@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
 import { respell } from '../catalog.js';
 import type { Progress } from '../compute/run.js';
@@ -8,16 +9,15 @@ import { flagOf } from './flags.js';
 const QUIET = 300;
 
 let knownFlags = new Set<string>();
-let bar: Promise<SingleBar> | undefined;
-let shown: SingleBar | undefined;
+let bar: SingleBar | undefined;
 
 /** From now on, messages name an option by its flag, if it is one of these. */
 export function spellOptionsAs(flags: readonly string[]): void {
   knownFlags = new Set(flags);
 }
 
-async function createBar(): Promise<SingleBar> {
-  const { SingleBar, Presets } = (await import('cli-progress')).default;
+function createBar(): SingleBar {
+  const { SingleBar, Presets }: typeof import('cli-progress') = createRequire(import.meta.url)('cli-progress');
   const format = '{bar} {percentage}%  {stage}';
   return new SingleBar({ format, barsize: 24, clearOnComplete: true, linewrap: true }, Presets.shades_classic);
 }
@@ -25,14 +25,14 @@ async function createBar(): Promise<SingleBar> {
 /** Keeps a bar on a terminal up to date, until the next thing is printed. */
 export function showProgress({ stage, done, total }: Progress): void {
   if (!process.stderr.isTTY || performance.now() < QUIET) return;
-  bar ??= createBar().then((created) => (shown = created));
+  bar ??= createBar();
   const payload = { stage: visible(stage).slice(0, Math.max(0, (process.stderr.columns || 80) - 32)) };
-  if (shown?.isActive) shown.update(done / total, payload);
-  else shown?.start(1, done / total, payload);
+  if (bar.isActive) bar.update(done / total, payload);
+  else bar.start(1, done / total, payload);
 }
 
 function say(label: string, message: string): void {
-  shown?.stop();
+  bar?.stop();
   const spelt = respell(message, (name) => (knownFlags.has(flagOf(name)) ? flagOf(name) : undefined));
   process.stderr.write(`${label}${visible(spelt)}\n`);
 }
@@ -42,7 +42,7 @@ export const note = (message: string): void => say('note: ', message);
 export const inform = (message: string): void => say('', message);
 
 export function print(text: string, stream: NodeJS.WriteStream = process.stdout): void {
-  shown?.stop();
+  bar?.stop();
   stream.write(`${text}\n`);
 }
 

@@ -20,5 +20,4 @@ export function cellText(cell: GridCell): string {
 }
 
 /** A field's name as a heading: pValue becomes "p value". */
-export const heading = (field: string): string =>
-  field.replace(/([a-z\d])([A-Z])|([A-Z])([A-Z][a-z])/g, '$1$3 $2$4').toLowerCase();
+export const heading = (field: string): string => field.replace(/(?<=.)[A-Z]/g, ' $&').toLowerCase();

@@ -20,7 +20,7 @@ async function describe(file: string, flags: Flags): Promise<void> {
     const { rows } = await summaries.size();
     const profiles = await summaries.profiles(source.fields.map(({ name }) => name));
     const columns = source.fields.map((field, i) => {
-      const { count, distinct, min, max = min } = profiles[i] as (typeof profiles)[0] & { max?: number };
+      const { count, distinct, min, max } = profiles[i];
       const range = field.type !== 'category' && count > 0 ? { min: spelt(field, min), max: spelt(field, max) } : {};
       return { name: field.name, type: field.type, gaps: rows - count, distinct, ...range };
     });

@@ -40,7 +40,7 @@ async function score(scorer: Scorer, file: string, flags: Flags): Promise<void> 
     const scoreOn = (data: Data): Promise<Scores> => scorer(data, target as string, options as never);
     await rehearse(scoreOn);
     const scores = await scoreOn(await input.read());
-    await writeOutputs(flags, {});
+    await writeOutputs(flags, { plot: ({ plot }) => plot(scores) });
     print(flags.json ? asJson(spellNonFinite(scores)) : await ranking(scores, flags.all === true));
     if (!flags.json) noteSkipped(scores);
   });

@@ -1,8 +1,10 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { commandOf, DEFAULT_SELECTOR, parseOptions, predictionFor, selectors, unknownMethod } from '../../catalog.js';
 import { counted } from '../../error.js';
 import { option } from '../../options/option.js';
 import { text } from '../../options/values.js';
+import { commandLine } from '../../report/command.js';
 import { type AnySelection, basis, byMerit, conclusion, evidenceGrid } from '../../report/findings.js';
 import type { Selection } from '../../selectors/selection.js';
 import type { SelectorClass } from '../../selectors/selector.js';
@@ -43,6 +45,10 @@ async function summary(selection: AnySelection, all: boolean): Promise<string> {
   ].join('\n\n');
 }
 
+/** The command as it was typed, without the parameters of a Spark address, which can hold a token. */
+const thisCommand = (): string =>
+  commandLine(process.argv.slice(2).map((word) => word.replace(/(sc:\/\/[^/;]*).*/is, '$1')));
+
 async function select(Chosen: SelectorClass, file: string, flags: Flags): Promise<void> {
   const { target, weights, groups, validation, out } = flags;
   checkOutputs(flags, file, [validation]);
@@ -65,14 +71,17 @@ async function select(Chosen: SelectorClass, file: string, flags: Flags): Promis
     const judged = validation === undefined ? undefined : await input.readAlso(validation);
     const selection: Selection = await fit(data, judged, await predictionFor(flags, data));
 
-    await writeOutputs(flags, {
-      save: () => `${asJson(selection)}\n`,
-      decisions: ({ decisionsCsv }) => decisionsCsv(selection),
-    });
-    if (out !== undefined) await input.write(selection, out);
     if (flags.json) print(asJson(selection));
     else print(await summary(selection, flags.all === true), out === '-' ? process.stderr : process.stdout);
     selection.notes.forEach(note);
+    await writeOutputs(flags, {
+      save: () => `${asJson(selection)}\n`,
+      decisions: ({ decisionsCsv }) => decisionsCsv(selection),
+      report: ({ report }) =>
+        report(selection, { data, file: basename(file), command: thisCommand(), readingNotes: input.notes }),
+      plot: ({ plot }) => plot(selection, { data }),
+    });
+    if (out !== undefined) await input.write(selection, out);
   });
 }
 

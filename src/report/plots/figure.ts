@@ -99,8 +99,8 @@ export function draw({ title, subtitle, legend, panels }: Figure): string {
   );
   const legendTop = 42 + LINE * lines.length;
   let bottom = legendTop + LINE * (places.at(-1)?.line ?? -1) + 14;
-  const drawn = panels.map((panel) => {
-    bottom += panel.height;
+  const drawn = panels.map((panel, i) => {
+    bottom += panel.height + (i > 0 ? PADDING : 0);
     return drawPanel(panel, bottom - panel.height);
   });
   const keys = legend.map((key, i) => {

@@ -1,0 +1,61 @@
+import type { Scores } from '../../scorers/scorer.js';
+import type { Data } from '../../sources/source.js';
+import type { AnySelection } from '../findings.js';
+import { correlationFigure } from './correlations.js';
+import { dendrogram, type Tree } from './dendrogram.js';
+import { draw, type Figure } from './figure.js';
+import { heldOut } from './held-out.js';
+import { ranking } from './ranking.js';
+import { scorePath } from './score-path.js';
+
+const SIGNIFICANCE = 'significance, −log10 p';
+const significance = (logP: number): number => 0 - logP / Math.LN10;
+
+/** The figures of a decision that columns can be ranked by, in order of preference. */
+const MEASURES: readonly [field: string, title: string, axis: string, scale?: (value: number) => number][] = [
+  ['importance', 'Columns by importance', 'importance'],
+  ['logPValue', 'Columns by significance', SIGNIFICANCE, significance],
+  ['vif', 'Columns by variance inflation', 'variance inflation factor'],
+  ['score', 'Columns by score', 'score'],
+];
+
+function rankedDecisions({ decisions }: AnySelection): Figure | undefined {
+  for (const [field, title, axis, scale = Number] of MEASURES) {
+    const entries = decisions.flatMap(({ feature, outcome, [field]: value }) =>
+      typeof value === 'number' ? { feature, outcome, value: scale(value) } : [],
+    );
+    if (entries.length > 0) return ranking(title, axis, entries);
+  }
+  return undefined;
+}
+
+function outcomeCounts({ decisions }: AnySelection): Figure {
+  const counts = (['kept', 'passed', 'dropped'] as const).map((outcome) => ({
+    feature: outcome,
+    value: decisions.filter((decision) => decision.outcome === outcome).length,
+  }));
+  return { ...ranking('Columns by outcome', 'columns', counts), subtitle: '' };
+}
+
+/** The plots of a selection as SVG, the most telling first. */
+export async function selectionPlots(selection: AnySelection, data?: Data): Promise<string[]> {
+  const { clusters, groups, order, scorePath: path, evidence, selected, options } = selection;
+  const figures = [
+    clusters?.length &&
+      dendrogram(selection as Tree, selected, options.signed ? 'distance, 1 − r' : 'distance, 1 − |r|'),
+    groups && (await correlationFigure(selection, data)),
+    order && path?.length ? scorePath(order, path, 'score') : rankedDecisions(selection),
+    evidence && heldOut('The evidence', [{ ...evidence.selected, name: 'this procedure' }], evidence),
+  ].filter((figure): figure is Figure => Boolean(figure));
+  return (figures.length > 0 ? figures : [outcomeCounts(selection)]).map(draw);
+}
+
+export function scoresPlot({ features, scores, logPValues }: Scores): string {
+  const values = logPValues?.map(significance) ?? scores;
+  const entries = features.map((feature, i) => ({ feature, value: values[i] }));
+  return draw(
+    logPValues
+      ? ranking('Columns by significance', SIGNIFICANCE, entries)
+      : ranking('Columns by score', 'score', entries),
+  );
+}
