@@ -1,4 +1,10 @@
 export type { Estimator, Model } from '../models/estimator.js';
 export type { GivenFolds } from '../models/folds.js';
+export { LinearRegression } from '../models/linear-regression.js';
+export { LogisticRegression } from '../models/logistic-regression.js';
 export type { MetricFunction, MetricName, Scoring } from '../models/metrics.js';
 export type { FittedClassifier, FittedModel } from '../models/model.js';
+export { informationValue } from '../scorers/information-value.js';
+export { type FittedPipeline, Pipeline } from '../selectors/pipeline.js';
+export { AUCStepwiseLogit } from '../selectors/stepwise.js';
+export { WoeEncoder } from '../selectors/woe-encoder.js';

@@ -16,14 +16,14 @@ export const crossValidationOptions = <const Count extends number>(folds: Count)
 });
 
 /** What an estimator and a metric need of the target. It refuses two that do not go together. */
-export function targetNeed(estimator?: Estimator, scoring?: Scoring): TargetKind | 'any' {
+export function targetNeed(estimator?: Pick<Estimator, 'name' | 'predicts'>, scoring?: Scoring): TargetKind | 'any' {
   const [predicted, measured] = [estimator?.predicts, scoringKind(scoring)];
   if (predicted && measured && predicted !== measured) {
     const [what, advice] =
       predicted === 'classes'
         ? ['classes', 'roc_auc, accuracy or balanced_accuracy']
         : ['a number', 'r2 or neg_mean_squared_error'];
-    const problem = `${estimator?.name ?? 'The estimator'} predicts ${what}, which \`scoring\` ${scoring} cannot judge.`;
+    const problem = `${estimator?.name ?? 'The model'} predicts ${what}, which \`scoring\` ${scoring} cannot judge.`;
     throw new FeatsiftError('INVALID_OPTION', `${problem} Use ${advice}.`);
   }
   return predicted ?? measured ?? 'any';

@@ -4,6 +4,7 @@ import type { Given } from '../options/option.js';
 import { custom, type Values } from '../options/values.js';
 import type { contextOptions } from '../sources/study.js';
 import type { Cell } from '../table/column.js';
+import { codeLevels } from '../table/levels.js';
 import type { Table } from '../table/table.js';
 import { classFinder, type Examples, type TargetKind, targetCells } from './examples.js';
 
@@ -29,6 +30,8 @@ export interface Estimator {
   readonly name?: string;
   /** By default the target's values decide. */
   readonly predicts?: TargetKind;
+  /** Set `groups` to be handed the groups of the training rows, for folds of one's own. */
+  readonly accepts?: { readonly groups?: boolean };
   fit(X: Table, y: Cell[], context: Given<typeof contextOptions>): Awaitable<Model>;
 }
 
@@ -54,15 +57,26 @@ interface Trainable {
   [TRAIN](examples: Examples, run: Run): Awaitable<Predictor>;
 }
 
+/** What a nested `fit` is told of the rows beside their features and target. */
+export function fitContext({ weights, groups }: Examples, run: Run, takesGroups = false): Given<typeof contextOptions> {
+  return { ...run, ...(weights && { weights }), ...(groups && takesGroups && { groups: codeLevels(groups).codes }) };
+}
+
+/** Fits through the public interface. */
+export async function fitEstimator(estimator: Estimator, examples: Examples, run: Run): Promise<Model> {
+  const context = fitContext(examples, run, estimator.accepts?.groups);
+  const model = await estimator.fit(examples.features, targetCells(examples), context);
+  if (typeof model?.predict === 'function') return model;
+  throw misbehaves('fit() must give a model that has predict()');
+}
+
 /** Fits one of our estimators or a user's. */
 export async function train(estimator: Estimator, examples: Examples, run: Run): Promise<Predictor> {
   if (TRAIN in estimator) return (estimator as Trainable)[TRAIN](examples, run);
-  const { features, weights } = examples;
-  const model = await estimator.fit(features, targetCells(examples), { ...run, ...(weights && { weights }) });
-  if (typeof model?.predict !== 'function') throw misbehaves('fit() must give a model that has predict()');
+  const model = await fitEstimator(estimator, examples, run);
   return {
     outputs: (table) => outputsOf(model, table, examples),
-    importances: model.featureImportances && ((within) => importancesOf(model, features.names, within)),
+    importances: model.featureImportances && ((within) => importancesOf(model, examples.features.names, within)),
   };
 }
 

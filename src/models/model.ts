@@ -7,13 +7,12 @@ import { contextOptions, openStudy, type Skipped } from '../sources/study.js';
 import type { Cell } from '../table/column.js';
 import type { Table } from '../table/table.js';
 import { targetNeed } from './cross-validation.js';
-import { type Estimator, TRAIN } from './estimator.js';
+import { TRAIN } from './estimator.js';
 import { type Examples, examplesOf, type TargetKind } from './examples.js';
-import type { Truth } from './metrics.js';
 import { measure, predictedCells, probabilityRows, type Scoring, scoringName, scoringValues } from './metrics.js';
 import { conform, expectedOf, labelledRows, tableOf } from './new-rows.js';
 
-export const scoreOptions = {
+const scoreOptions = {
   scoring: option(scoringValues(), 'The measure. By default accuracy for classes, and r2 for a number.'),
   weights: roleOptions.weights,
 };
@@ -76,14 +75,22 @@ export interface ModelClass<Options extends OptionSet = OptionSet, Fitted = Fitt
   readonly definition: { kind: 'model' } & Omit<ModelDefinition<OptionSet, TargetKind, object>, 'train'>;
 }
 
-/** A score for a user, who is told why where there is none. */
-export function definedScore(scoring: Scoring, truth: Truth, outputs: Float64Array): number {
-  const score = measure(scoring, truth, outputs);
+/** The `score` of a fitted model, which uses `model.scoring` unless the options name another. */
+export function scoreNewRows(
+  model: { classes?: readonly Cell[]; outputs(rows: Table): Float64Array; scoring: Scoring },
+  X: Data,
+  y: ColumnRef,
+  given: unknown,
+): number {
+  const { scoring = model.scoring, weights } = checkOptions('score', scoreOptions, given);
+  targetNeed({ predicts: model.classes ? 'classes' : 'number' }, scoring);
+  const { table, truth } = labelledRows(X, { target: y, weights }, model.classes);
+  const score = measure(scoring, truth, model.outputs(table));
   if (!Number.isNaN(score)) return score;
   throw new FeatsiftError('INVALID_TARGET', `${scoringName(scoring)} needs rows whose target varies.`);
 }
 
-function fitted(estimator: Estimator, trained: Trained<unknown>, examples: Examples): Omit<FittedModel, 'skipped'> {
+function fitted(trained: Trained<unknown>, examples: Examples): Omit<FittedModel, 'skipped'> {
   const { classes } = examples;
   const expected = examples.features.columns.map(expectedOf);
   const outputs = (X: Data): Float64Array => trained.outputs(conform(tableOf(X), expected));
@@ -92,12 +99,7 @@ function fitted(estimator: Estimator, trained: Trained<unknown>, examples: Examp
     ...(classes && { classes, predictProba: (X: Data) => probabilityRows(outputs(X), classes.length) }),
     features: examples.features.names,
     predict: (X) => predictedCells(outputs(X), classes),
-    score(X, y, given) {
-      const { scoring = classes ? 'accuracy' : 'r2', weights } = checkOptions('score', scoreOptions, given);
-      targetNeed(estimator, scoring);
-      const { table, truth } = labelledRows(X, { target: y, weights }, classes);
-      return definedScore(scoring, truth, outputs(table));
-    },
+    score: (X, y, given) => scoreNewRows({ classes, outputs, scoring: classes ? 'accuracy' : 'r2' }, X, y, given),
     featureImportances: async (given) =>
       Array.from(await trained.importances(runOf(checkOptions('featureImportances', runOptions, given)))),
   };
@@ -127,7 +129,7 @@ export function defineModel<Options extends OptionSet, Kind extends TargetKind, 
         const study = await openStudy<TargetKind>(X, y, { ...context, method: name, accepts });
         const examples = examplesOf(await study.rows(), predicts);
         const trained = await this[TRAIN](examples, study.run);
-        return Object.freeze({ ...fitted(this, trained, examples), skipped: study.skipped });
+        return Object.freeze({ ...fitted(trained, examples), skipped: study.skipped });
       } catch (error) {
         throw explainMemory(error);
       }

@@ -19,7 +19,7 @@ export const expectedOf = (column: Column): Expected =>
 export function tableOf(X: Data): Table {
   if (!isSource(X)) return Table.from(X);
   if (X.table) return X.table;
-  throw new FeatsiftError('INVALID_DATA', 'Predictions need rows in memory, not on an SQL engine.');
+  throw new FeatsiftError('INVALID_DATA', 'Predicting and encoding need rows in memory, not on an SQL engine.');
 }
 
 /** A column of new rows, as text or as numbers like in training. A column that holds only gaps can be either. */

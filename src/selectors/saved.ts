@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { FeatsiftError } from '../error.js';
+import { slotCount } from '../models/woe.js';
 import type { SelectionData } from './selection.js';
 
 const FORMAT = 'featsift-selection';
@@ -50,6 +51,19 @@ function checked<Schema extends v.GenericSchema>(schema: Schema, data: unknown):
   throw damaged(`${v.getDotPath(issue)} is ${issue.input === undefined ? 'missing' : 'not as it was written'}`);
 }
 
+function woeSchema(): v.GenericSchema {
+  const table = v.object({
+    feature: v.string(),
+    levels: v.optional(v.array(v.union([v.string(), v.number()]))),
+    cuts: v.optional(v.array(v.number())),
+    weights: v.array(v.number()),
+  });
+  return v.pipe(
+    table,
+    v.check((entry) => entry.weights.length === slotCount(entry)),
+  );
+}
+
 function selectionSchema(): v.GenericSchema {
   const [names, numbers] = [v.array(v.string()), v.array(v.number())];
   const list = (entries: v.ObjectEntries): v.GenericSchema => v.array(v.object(entries));
@@ -74,6 +88,18 @@ function selectionSchema(): v.GenericSchema {
     linkage: v.optional(list({ left: v.number(), right: v.number(), height: v.number(), size: v.number() })),
     order: v.optional(names),
     scorePath: v.optional(numbers),
+    encodings: v.optional(v.array(woeSchema())),
+  });
+}
+
+/** What `predict` needs of a selection that has coefficients. */
+function logitSchema(count: number): v.GenericSchema {
+  const input = v.union([woeSchema(), v.strictObject({ feature: v.string(), mean: v.number() })]);
+  return v.object({
+    classes: v.pipe(v.array(v.union([v.string(), v.number()])), v.length(2)),
+    intercept: v.number(),
+    coefficients: v.array(v.number()),
+    inputs: v.pipe(v.array(input), v.length(count)),
   });
 }
 
@@ -105,6 +131,7 @@ export function restore(json: unknown): SelectionData {
   const data = JSON.parse(JSON.stringify({ ...json, format: undefined, version: undefined, nonFinite: undefined }));
   restoreNonFinite(data, nonFinite);
   checked(selectionSchema(), data);
+  if (data.coefficients !== undefined) checked(logitSchema(data.coefficients?.length), data);
   for (const [name, implied] of Object.entries(outcomes(data.decisions))) {
     if (JSON.stringify(implied) !== JSON.stringify(data[name])) throw damaged(`${name} does not agree with decisions`);
   }

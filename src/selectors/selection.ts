@@ -2,6 +2,7 @@ import { type Data, isSource, type Source } from '../sources/source.js';
 import type { Field } from '../table/column.js';
 import { containerOf } from '../table/containers.js';
 import { Table } from '../table/table.js';
+import { methodsOf } from './encoding.js';
 import { restore, save } from './saved.js';
 
 /** Why one column stayed or went. Each selector adds the figures behind it. */
@@ -71,7 +72,8 @@ export class Selection<Figures = object> implements SelectionData<Figures> {
 
   /** For selectors. `data` holds only plain objects, arrays and primitives, and may have further fields. */
   constructor(data: SelectionData<Figures>) {
-    Object.freeze(Object.assign(this, settled(data)));
+    Object.assign(this, settled(data));
+    Object.freeze(Object.defineProperties(this, methodsOf(this)));
   }
 
   /** Name the kind of selection as the type argument to see its own fields. */

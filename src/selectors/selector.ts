@@ -25,7 +25,7 @@ export interface Validation {
   readonly weights?: ColumnRef;
 }
 
-const fitOptions = {
+export const fitOptions = {
   ...contextOptions,
   validation: option(
     custom<Validation>(

@@ -1,0 +1,115 @@
+import { borrow, compile, type Workspace } from '../compute/kernel.js';
+import { checkpoint } from '../compute/run.js';
+import linearKernel, { type Exports } from '../generated/linear.kernel.js';
+import { penaltyStrength } from '../math/penalty.js';
+import { type Loss, quasiNewton } from '../math/quasi-newton.js';
+import { sum } from '../math/sum.js';
+import { option } from '../options/option.js';
+import { choice, integer, nullable, positive } from '../options/values.js';
+import { Design } from './design.js';
+import { putPadded } from './design-layout.js';
+import type { Examples } from './examples.js';
+import { interceptOptions } from './linear-regression.js';
+import { classTotals } from './metrics.js';
+import { defineModel } from './model.js';
+
+/** The log loss in `sets` sets of parameters: one for two classes, and else one for each class. */
+function logLoss(space: Workspace<Exports>, design: Design, examples: Examples, sets: number): Loss {
+  const width = design.terms.length;
+  const address = design.load(space, examples.features);
+  const [y, weights] = [putPadded(space, examples.y), putPadded(space, examples.weights)];
+  return (parameters) =>
+    space.scoped(() => {
+      const [theta, gradient] = [space.put(parameters), space.zeros(Float64Array, sets * width)];
+      const loss =
+        sets === 1
+          ? space.kernel.logLoss(address, y, weights, theta, gradient, 0, width)
+          : space.kernel.softmaxLoss(address, y, weights, sets, width, theta, gradient);
+      return { loss, gradient: space.view(Float64Array, gradient, sets * width).slice() };
+    });
+}
+
+/** Weights under which each class weighs the same, with the same total. */
+function balanced(examples: Examples): Float64Array {
+  const totals = classTotals(examples);
+  const share = sum(totals) / totals.filter((total) => total > 0).length;
+  return examples.y.map((c, row) => ((examples.weights?.[row] ?? 1) * share) / totals[c]);
+}
+
+/** Probabilities, row after row, from each class's scores. */
+function softmax(scores: readonly Float64Array[]): Float64Array {
+  const k = scores.length;
+  const outputs = new Float64Array(scores[0].length * k);
+  for (let row = 0; row < scores[0].length; row++) {
+    let [top, total] = [-Infinity, 0];
+    for (let c = 0; c < k; c++) top = Math.max(top, scores[c][row]);
+    for (let c = 0; c < k; c++) {
+      outputs[row * k + c] = Math.exp(scores[c][row] - top);
+      total += outputs[row * k + c];
+    }
+    for (let c = 0; c < k; c++) outputs[row * k + c] /= total;
+  }
+  return outputs;
+}
+
+/** Minimizes C times the log loss plus a penalty on the raw coefficients. With more than two classes it is multinomial. */
+export const LogisticRegression = defineModel({
+  name: 'LogisticRegression',
+  command: 'logistic',
+  summary: 'penalized logistic regression, multinomial for more than two classes',
+  predicts: 'classes',
+  options: {
+    penalty: option(nullable(choice('l2', 'l1')), 'The penalty on the coefficients.', 'l2'),
+    C: option(positive(), 'The weight of the log loss against the penalty.', 1),
+    ...interceptOptions,
+    classWeight: option(nullable(choice('balanced')), 'With balanced, each class weighs the same in all.', null),
+    tol: option(positive(), 'Stop when no standardized parameter has a steeper slope than this.', 1e-7),
+    maxIter: option(integer(1), 'The most steps of the solver.', 1000),
+  },
+
+  async train(given, { penalty, C, fitIntercept, classWeight, tol, maxIter }, run) {
+    const examples = classWeight ? { ...given, weights: balanced(given) } : given;
+    const totals = classTotals(examples);
+    const [total, k] = [sum(totals), totals.length];
+    const sets = k === 2 ? 1 : k;
+    const design = new Design(examples, fitIntercept);
+    const { terms } = design;
+    const forEachSet = (values: number[]): Float64Array =>
+      Float64Array.from({ length: sets * values.length }, (_, j) => values[j % values.length]);
+    const kind = penalty ?? 'l2';
+    const strengths = forEachSet(terms.map(({ scale }, j) => (penalty && j > 0 ? penaltyStrength(kind, C, scale) : 0)));
+    const curvatures = forEachSet(terms.map(({ power }) => (power * total * (k - 1)) / k ** 2));
+
+    const { space, giveBack } = borrow<Exports>(compile(linearKernel));
+    let [solution, iterations] = [strengths, 0];
+    try {
+      for (const { theta, slope } of quasiNewton(
+        logLoss(space, design, examples, sets),
+        { kind, strengths },
+        curvatures,
+      )) {
+        solution = theta;
+        if (slope <= tol * Math.sqrt(total) || ++iterations === maxIter) break;
+        await checkpoint(run);
+      }
+    } finally {
+      giveBack();
+    }
+
+    const thetas = Array.from({ length: sets }, (_, c) => solution.slice(c * terms.length, (c + 1) * terms.length));
+    const raw = thetas.map((theta) => design.unscaled(theta));
+    return {
+      outputs(features) {
+        const scores = design.combine(features, thetas);
+        return softmax(k === 2 ? [new Float64Array(features.numRows), ...scores] : scores);
+      },
+      importances: () => design.importances(thetas),
+      details: {
+        terms: terms.slice(1).map(({ name }) => name),
+        coefficients: raw.map(({ coefficients }) => coefficients),
+        intercepts: raw.map(({ intercept }) => intercept),
+        converged: iterations < maxIter,
+      },
+    };
+  },
+});
