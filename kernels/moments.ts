@@ -159,3 +159,16 @@ export function addProducts(x: usize, y: usize, n: i32, shift: f64, sums: usize)
 }
 
 export { cancels } from './lib/comoments';
+
+/** The least of `least` and the present values of x (f64[n]). */
+export function minimum(x: usize, n: i32, least: f64): f64 {
+  const none = f64x2.splat(Infinity);
+  let lows = none;
+  for (let i = 0; i < n >> 1; i++)
+    lows = f64x2.pmin(lows, v128.bitselect(get<v128>(x, i), none, present(get<v128>(x, i))));
+  const last = get<f64>(x, n - 1);
+  return min(
+    min(least, abs(last) < Infinity ? last : least),
+    min(f64x2.extract_lane(lows, 0), f64x2.extract_lane(lows, 1)),
+  );
+}

@@ -54,3 +54,7 @@ export function pearson({ xx, yy, xy }: Comoments): number {
   const r = xy / Math.sqrt(xx) / Math.sqrt(yy);
   return Math.abs(r) > 1 - 4e-15 ? Math.sign(r) : r;
 }
+
+/** Pearson's r, or 0 where too few shared rows stand behind it. */
+export const overlapCorrelation = (comoments: Comoments, minOverlap: number): number =>
+  comoments.count < minOverlap ? 0 : pearson(comoments);

@@ -2,24 +2,13 @@ import { margins, pearsonChiSquared, smallestExpected, williamsG } from '../math
 import { anova, linearFit } from '../math/f-tests.js';
 import type { TestResult } from '../math/test-result.js';
 import type { Study } from '../sources/study.js';
+import { categoricalFeatures, type VariableType } from '../sources/variable-types.js';
 
-export type VariableType = 'auto' | 'categorical' | 'continuous';
 export type TestName = 'chi-squared' | 'G-test' | 'ANOVA' | 'F-regression';
 export type NamedResult = TestResult & { readonly test: TestName };
 
 /** Below this expected count, Pearson's p-value is far too small. */
 const RARE = 5;
-
-async function categoricalFeatures(
-  { features, summaries, field }: Study<'any'>,
-  type: VariableType,
-): Promise<Set<string>> {
-  if (type !== 'auto') return new Set(type === 'categorical' ? features : []);
-  const numeric = features.filter((name) => field(name).type !== 'category');
-  const distinct = await summaries.distinct(numeric, 2);
-  const continuous = new Set(numeric.filter((_, i) => distinct[i] !== 2));
-  return new Set(features.filter((name) => !continuous.has(name)));
-}
 
 async function testLevels(
   { summaries, target }: Study<'any'>,

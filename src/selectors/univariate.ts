@@ -5,8 +5,9 @@ import { option } from '../options/option.js';
 import { choice, number } from '../options/values.js';
 import { acceptsOf, type Scores, scorerValues, scoreWith, testScores } from '../scorers/scorer.js';
 import type { Study } from '../sources/study.js';
+import { featureTypeOptions, labelTypeOptions } from '../sources/variable-types.js';
 import { defineSelector, type Verdict } from './selector.js';
-import { testByType, type VariableType } from './univariate-tests.js';
+import { testByType } from './univariate-tests.js';
 
 export interface UnivariateFigures {
   /** The test that the column got, or the name of the scorer. */
@@ -71,8 +72,6 @@ function decide(scores: Scores, tests: string[], mode: Mode, threshold: number):
   };
 }
 
-const types = () => choice<VariableType>('auto', 'categorical', 'continuous');
-
 /** Tests each column against the target on its own, and keeps the best by rank or by significance. */
 export const UnivariateFeatureSelector = defineSelector({
   name: 'UnivariateFeatureSelector',
@@ -86,16 +85,8 @@ export const UnivariateFeatureSelector = defineSelector({
       'numTopFeatures',
     ),
     selectionThreshold: option(number(0), 'The number (50 by default), the share (0.1) or the rate (0.05), by mode.'),
-    featureType: option(
-      types(),
-      'How to take the features. With auto, text and two-valued columns are categorical.',
-      'auto',
-    ),
-    labelType: option(
-      types(),
-      'How to take the target. With auto, text and up to 20 whole numbers are categorical.',
-      'auto',
-    ),
+    ...featureTypeOptions,
+    ...labelTypeOptions,
     scorer: option(scorerValues(), 'Rank by this scorer in place of the tests.'),
   },
 

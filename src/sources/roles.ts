@@ -4,9 +4,11 @@ import { custom, either, text } from '../options/values.js';
 import type { Column } from '../table/column.js';
 import { type ColumnValues, columnFromValues, isList } from '../table/from-values.js';
 import { freeName } from '../table/names.js';
+import { isSparseMatrix } from '../table/sparse.js';
 import { Table } from '../table/table.js';
 import { memorySource } from './memory/source.js';
 import { type Data, isSource, type Source } from './source.js';
+import { sparseSource } from './sparse.js';
 
 /** The name of a column of `X`, or one value for each row. */
 export type ColumnRef = string | ColumnValues;
@@ -25,7 +27,10 @@ export interface Roles {
   readonly groups?: string;
 }
 
-export const sourceOf = (data: Data): Source => (isSource(data) ? data : memorySource(Table.from(data)));
+export function sourceOf(data: Data): Source {
+  if (isSource(data)) return data;
+  return isSparseMatrix(data) ? sparseSource(data) : memorySource(Table.from(data));
+}
 
 /** Makes one source of `X` and of whichever of the target, the weights and the groups came as arrays. */
 export function assignRoles(

@@ -103,6 +103,8 @@ export interface Summaries {
   /** For each feature, the position of the first that has the same type and cells: its own if none comes earlier. */
   originals(features: readonly string[]): Promise<number[]>;
 
+  /** The least present value of each numeric feature, or Infinity if it has none. */
+  minima(features: readonly string[]): Promise<number[]>;
   moments(features: readonly string[]): Promise<Moments[]>;
   /** For each numeric feature, its moments in each of `classes`, in the order of their labels. */
   momentsByClass(features: readonly string[], classes: Levels): Promise<Moments[][]>;

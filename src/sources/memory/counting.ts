@@ -2,6 +2,7 @@ import type { Workspace } from '../../compute/kernel.js';
 import { counted, FeatsiftError, quote } from '../../error.js';
 import type { Exports } from '../../generated/counts.kernel.js';
 import { cutsFromEdges, edgePositions } from '../../math/bins.js';
+import type { Profile } from '../source.js';
 
 const MAX_TABLE_CELLS = 5e7;
 
@@ -22,6 +23,18 @@ export function tally(
   const [values, counts] = [space.allocate(Float64Array, room), space.allocate(Float64Array, room)];
   const distinct = space.kernel.tally(x, weights, n, Math.min(n, limit), values, counts);
   return { values: space.view(Float64Array, values, distinct), counts: space.view(Float64Array, counts, distinct) };
+}
+
+export function profile(space: Workspace<Exports>, column: Loaded): Profile {
+  const { values, counts } = tally(space, column, Infinity);
+  let [count, modeCount, min, max] = [0, 0, Infinity, -Infinity];
+  for (let i = 0; i < values.length; i++) {
+    count += counts[i];
+    if (counts[i] > modeCount) modeCount = counts[i];
+    if (values[i] < min) min = values[i];
+    if (values[i] > max) max = values[i];
+  }
+  return { count, distinct: values.length, modeCount, min, max };
 }
 
 /** The cuts of a column's bins (see `math/bins.ts`): its distinct values, if they are at most `nBins`. */

@@ -60,18 +60,23 @@ export class Frame {
     return columns * (this.size.rows * nanoseconds * 1e-6 + 1e-3);
   }
 
-  /** Works through columns on this thread alone, which is fastest where memory is the bound. */
-  scan<Exports, Result>(
-    stage: string,
+  /** Whether a column whose present rows have this count has gaps. Fractional weights add up only roughly. */
+  hasGaps(count: number): boolean {
+    return count < this.size.weight * (1 - 1e-13);
+  }
+
+  /** Works through columns, or pairs of them, on this thread alone, which is fastest where memory is the bound. */
+  scan<Exports, Piece, Result>(
+    stage: string | undefined,
     kernel: Kernel<Exports>,
-    names: readonly string[],
-    prepare: (space: Workspace<Exports>) => (name: string) => Result,
+    pieces: ArrayLike<Piece>,
+    prepare: (space: Workspace<Exports>) => (piece: Piece) => Result,
   ): Promise<Result[]> {
     const start = (_: unknown, space: Workspace<Exports>) => {
       const summarize = prepare(space);
-      return (some: string[]) => some.map((name) => summarize(name));
+      return (some: Piece[]) => some.map((piece) => summarize(piece));
     };
-    const batch = { stage, count: names.length, cost: this.cost(names.length, 0.5), item: (i: number) => names[i] };
+    const batch = { stage, count: pieces.length, cost: this.cost(pieces.length, 0.5), item: (i: number) => pieces[i] };
     return mapPieces({ kernel, start }, undefined, this.run, batch);
   }
 }

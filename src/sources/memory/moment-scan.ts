@@ -70,6 +70,14 @@ export class MomentScan {
     return unit === 1 ? groups : read(unit);
   }
 
+  minimum(values: Float64Array): number {
+    let least = Infinity;
+    this.#stream(values, BLOCK, (_, rows) => {
+      least = this.#space.kernel.minimum(this.#x, rows, least);
+    });
+    return least;
+  }
+
   moments(values: Float64Array): Moments {
     const { kernel } = this.#space;
     return this.#readMoments(values, 1, (column, state) =>

@@ -1,7 +1,7 @@
 import type { Workspace } from '../../compute/kernel.js';
 import type { Exports } from '../../generated/counts.kernel.js';
 import type { Profile } from '../source.js';
-import { tally } from './counting.js';
+import { profile } from './counting.js';
 
 export function start(
   shared: { weights?: Float64Array },
@@ -9,17 +9,5 @@ export function start(
 ): (columns: Float64Array[]) => Profile[] {
   const weights = space.put(shared.weights);
   return (columns) =>
-    columns.map((column) =>
-      space.scoped(() => {
-        const { values, counts } = tally(space, { x: space.put(column), weights, n: column.length }, Infinity);
-        let [count, modeCount, min, max] = [0, 0, Infinity, -Infinity];
-        for (let i = 0; i < values.length; i++) {
-          count += counts[i];
-          if (counts[i] > modeCount) modeCount = counts[i];
-          if (values[i] < min) min = values[i];
-          if (values[i] > max) max = values[i];
-        }
-        return { count, distinct: values.length, modeCount, min, max };
-      }),
-    );
+    columns.map((values) => space.scoped(() => profile(space, { x: space.put(values), weights, n: values.length })));
 }

@@ -1,5 +1,5 @@
 import { Table } from '../../table/table.js';
-import type { Source, Summaries } from '../source.js';
+import type { Source } from '../source.js';
 import { Frame } from './frame.js';
 import { memorySummaries } from './summaries.js';
 
@@ -10,6 +10,6 @@ export function memorySource(table: Table): Source {
     numRows: table.numRows,
     select: (names) => memorySource(table.select(names)),
     append: (columns) => memorySource(new Table([...table.columns, ...columns], table.numRows)),
-    summarize: (scope, run) => memorySummaries(table, new Frame(table, scope, run)) as Summaries,
+    summarize: (scope, run) => memorySummaries(table, new Frame(table, scope, run)),
   };
 }

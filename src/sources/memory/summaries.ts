@@ -5,12 +5,14 @@ import countsKernel from '../../generated/counts.kernel.js';
 import momentsKernel from '../../generated/moments.kernel.js';
 import profileScript from '../../generated/profile.task.js';
 import ranksKernel from '../../generated/ranks.kernel.js';
-import { takeRows } from '../../table/column.js';
+import { numbersOf, takeRows } from '../../table/column.js';
 import { codeLevels } from '../../table/levels.js';
 import { Table } from '../../table/table.js';
 import type { Levels, Summaries } from '../source.js';
 import { start as startConcordance } from './concordance.task.js';
 import { start as startContingency } from './contingency.task.js';
+import { correlationMatrix } from './correlation-matrix.js';
+import { memoryCorrelations } from './correlations.js';
 import { tally } from './counting.js';
 import type { Columns, Frame } from './frame.js';
 import { MomentScan } from './moment-scan.js';
@@ -25,7 +27,7 @@ const ordering = { kernel: ranksKernel, script: concordanceScript, start: startC
 const GLANCE = 64;
 
 /** Answers with kernels, from columns in memory. */
-export function memorySummaries(table: Columns, frame: Frame): Omit<Summaries, 'correlations' | 'correlationMatrix'> {
+export function memorySummaries(table: Columns, frame: Frame): Summaries {
   const { run, weights, size } = frame;
   const known = new WeakMap<Levels, Int32Array>();
   const codesOf = (levels: Levels): Int32Array => known.get(levels) ?? codeLevels(frame.column(levels.name)).codes;
@@ -43,6 +45,7 @@ export function memorySummaries(table: Columns, frame: Frame): Omit<Summaries, '
       const summarize = prepare(new MomentScan(space, size.rows, weights));
       return (name) => summarize(frame.numbers(name));
     });
+  const moments: Summaries['moments'] = (features) => scanMoments(features, (scan) => (values) => scan.moments(values));
 
   return {
     size: async () => size,
@@ -69,7 +72,8 @@ export function memorySummaries(table: Columns, frame: Frame): Omit<Summaries, '
     profiles: (features) => mapPieces(profiling, { weights }, run, columns('profiles', features, 8)),
     originals: (features) => findOriginals(frame, features),
 
-    moments: (features) => scanMoments(features, (scan) => (values) => scan.moments(values)),
+    minima: (features) => scanMoments(features, (scan) => (values) => scan.minimum(values)),
+    moments,
     momentsByClass: (features, classes) =>
       scanMoments(features, (scan) => scan.byClass(codesOf(classes), classes.labels.length)),
     comoments: (features, other) => scanMoments(features, (scan) => scan.against(frame.numbers(other))),
@@ -87,17 +91,17 @@ export function memorySummaries(table: Columns, frame: Frame): Omit<Summaries, '
       mapPieces(tabulating, { classes: codesOf(classes), k: classes.labels.length, weights }, run, {
         ...columns('counts', features, 4),
         item(i) {
-          const name = features[i];
-          return {
-            name,
-            values: frame.numbers(name),
-            nBins: table.column(name).type === 'category' ? Infinity : nBins,
-          };
+          const column = frame.column(features[i]);
+          return { name: column.name, values: numbersOf(column), nBins: column.type === 'category' ? Infinity : nBins };
         },
       }),
 
     concordance: (features, classes) =>
       mapPieces(ordering, { classes: codesOf(classes), weights }, run, columns('ranks', features, 6)),
+
+    correlations: (features, method, minOverlap) => memoryCorrelations(frame, features, method, minOverlap),
+    correlationMatrix: async (features, minOverlap) =>
+      correlationMatrix(frame, features, await moments(features), minOverlap),
 
     async rows(names, sample) {
       const positions = sample ? frame.draw(sample) : frame.positions;
