@@ -1,18 +1,46 @@
-import Papa from 'papaparse';
-import { Table, type TableLike } from '../table/table.js';
-import type { CopyOptions, ReadOptions, WriteOptions } from './options.js';
+// Files as bytes, for a browser. src/node does the same for paths.
+import { checkOptions } from '../options/option.js';
+import type { Table, TableLike } from '../table/table.js';
+import { bytesInput, type Input } from './input.js';
+import {
+  type CopyOptions,
+  copyOptions,
+  type ReadOptions,
+  tableOptions,
+  type WriteOptions,
+  writeOptions,
+} from './options.js';
+import { readInput } from './read.js';
+import type { Output } from './reader.js';
+import { copyOutput, pour, tableOutput } from './write.js';
 
+/** The name of a `File` hints at its format. */
 export type FileLike = Uint8Array | Blob;
 
-export async function readBytes(file: FileLike, _options?: ReadOptions): Promise<Table> {
-  const text = await new Blob([file as BlobPart]).text();
-  return Table.from(Papa.parse<object>(text, { header: true, dynamicTyping: true, skipEmptyLines: true }).data);
+function inputOf(file: FileLike): Input {
+  if (!(file instanceof Blob)) return bytesInput(file, 'The input');
+  const read = async (from: number, to: number) => new Uint8Array(await file.slice(from, to).arrayBuffer());
+  return { name: (file as File).name ?? 'The input', size: file.size, read };
 }
 
-export async function writeBytes(data: TableLike, _options?: WriteOptions): Promise<Blob> {
-  return new Blob([Papa.unparse(Table.from(data).toRecords(), { newline: '\n' }), '\n']);
+async function blobOf(output: Output, signal?: AbortSignal): Promise<Blob> {
+  const parts: BlobPart[] = [];
+  await pour(output, (bytes) => parts.push(bytes as BlobPart), signal);
+  return new Blob(parts);
 }
 
+export async function readBytes(file: FileLike, options?: ReadOptions): Promise<Table> {
+  return readInput(inputOf(file), checkOptions('readBytes', tableOptions, options));
+}
+
+/** Writes CSV unless `format` says otherwise. */
+export async function writeBytes(data: TableLike, options?: WriteOptions): Promise<Blob> {
+  const { format = 'csv', signal } = checkOptions('writeBytes', writeOptions, options);
+  return blobOf(tableOutput(data, format), signal);
+}
+
+/** The named columns of a file, with their cells as they came. Writes CSV unless `outFormat` says otherwise. */
 export async function copyBytes(file: FileLike, names: readonly string[], options?: CopyOptions): Promise<Blob> {
-  return writeBytes((await readBytes(file, options)).select(names));
+  const { outFormat = 'csv', ...reading } = checkOptions('copyBytes', copyOptions, options);
+  return blobOf(copyOutput(inputOf(file), names, outFormat, reading), reading.signal);
 }
