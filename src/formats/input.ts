@@ -27,7 +27,8 @@ export const bytesInput = (bytes: Uint8Array, name: string): Input => ({
 });
 
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
-  if (parts.length === 1) return parts[0];
+  // A plain view, since one of Node's buffers has methods that behave otherwise.
+  if (parts.length === 1) return new Uint8Array(parts[0].buffer, parts[0].byteOffset, parts[0].length);
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let at = 0;
   for (const part of parts) {

@@ -31,6 +31,6 @@ export function checkColumns(count: number): void {
 
 export function checkCells(count: number, limit = LIMITS.cells): void {
   if (count <= limit) return;
-  const advice = 'Leave the table in DuckDB or Spark with `engine`, or raise `maxCells` if there is memory for it.';
+  const advice = 'Leave it on disk with `engine` duckdb, or raise `maxCells` if there is memory for it.';
   throw tooLarge(`The table has more than ${counted(limit, 'cell')}. ${advice}`);
 }

@@ -1,5 +1,5 @@
 import { constants, rmSync } from 'node:fs';
-import { access, open, realpath, rename, stat } from 'node:fs/promises';
+import { access, chmod, type FileHandle, open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { explainFileError } from './file-errors.js';
 
@@ -40,31 +40,25 @@ function watch(draft: string): void {
 const toStandardOutput = (bytes: Uint8Array | string): Promise<void> =>
   new Promise((resolve, reject) => process.stdout.write(bytes, (error) => (error ? reject(error) : resolve())));
 
-async function writeInto<T>(path: string, flags: string, fill: Fill<T>, mode?: number): Promise<T> {
-  const handle = await open(path, flags, mode);
+/**
+ * Has `write` create a draft beside `path`, and renames it into place, so that a failure or a signal leaves the old file
+ * whole. What is not a regular file, such as a pipe, is written directly.
+ */
+export async function replacePath<T>(path: string, write: (draft: string) => Promise<T>): Promise<T> {
   try {
-    if (mode !== undefined) await handle.chmod(mode);
-    const result = await fill((bytes) => handle.writeFile(bytes));
-    if (flags === 'wx') await handle.datasync();
-    return result;
-  } finally {
-    await handle.close();
-  }
-}
-
-/** Writes beside `path` and renames into place, so that a failure or a signal leaves the old file whole. */
-export async function replaceWith<T>(path: string, fill: Fill<T>): Promise<T> {
-  try {
-    if (path === '-' || path === '/dev/stdout') return await fill(toStandardOutput);
     const old = await stat(path).catch(() => undefined);
-    if (old && !old.isFile()) return await writeInto(path, 'w', fill);
+    if (old && !old.isFile()) return await write(path);
     // A rename would get round the protection of a read-only file, and would replace a link instead of its target.
     if (old) await access(path, constants.W_OK);
     const target = old ? await realpath(path) : path;
     const draft = join(dirname(target), `.featsift-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
     watch(draft);
     try {
-      const result = await writeInto(draft, 'wx', fill, old && old.mode & 0o777);
+      // A private file's new content is private from its first byte.
+      await writeFile(draft, '', { flag: 'wx', mode: old ? 0o600 : 0o666 });
+      const result = await write(draft);
+      await withFile(draft, 'r+', (file) => file.datasync());
+      if (old) await chmod(draft, old.mode);
       await rename(draft, target);
       return result;
     } finally {
@@ -73,6 +67,21 @@ export async function replaceWith<T>(path: string, fill: Fill<T>): Promise<T> {
   } catch (error) {
     throw explainFileError(error, 'write', path);
   }
+}
+
+async function withFile<T>(path: string, flags: string, work: (file: FileHandle) => Promise<T>): Promise<T> {
+  const file = await open(path, flags);
+  try {
+    return await work(file);
+  } finally {
+    await file.close();
+  }
+}
+
+/** The same for content that comes in pieces. "-" is standard output. */
+export function replaceWith<T>(path: string, fill: Fill<T>): Promise<T> {
+  if (path === '-' || path === '/dev/stdout') return fill(toStandardOutput);
+  return replacePath(path, (draft) => withFile(draft, 'w', (file) => fill((bytes) => file.writeFile(bytes))));
 }
 
 export async function replaceFile(path: string, content: string | Uint8Array): Promise<void> {

@@ -64,7 +64,7 @@ export class Collector {
     if (known !== undefined) return known;
     if (++this.#room.texts > LIMITS.texts) {
       const problem = `The table has more than ${counted(LIMITS.texts, 'distinct text')}, as in column ${quote(this.#name)}.`;
-      throw tooLarge(`${problem} Remove identifiers and free text, or leave the table in DuckDB with \`engine\`.`);
+      throw tooLarge(`${problem} Remove identifiers and free text, or leave the table on disk with \`engine\` duckdb.`);
     }
     this.#positions.set(text, this.#positions.size);
     return this.#positions.size - 1;

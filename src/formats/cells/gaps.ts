@@ -1,4 +1,4 @@
-const USUAL = new Set(['', 'na', 'n/a', '#n/a', 'nan', 'null', '?', '<na>', '\\n']);
+export const USUAL = new Set(['', 'na', 'n/a', '#n/a', 'nan', 'null', '?', '<na>', '\\n']);
 
 /** What stands for a gap among numbers, dates and booleans, but may be a label among labels. */
 const PLACEHOLDER = /^(?:[-–—.]+|none|nil|nat|-nan|n\.a\.?|#(?:div\/0!|value!|num!|ref!|null!|name\?|error!))$/i;

@@ -6,7 +6,7 @@ import type { Survey } from './survey.js';
 /** With more levels a column is names or free text, in which "Bell" beside "bell" is no sign of a slip. */
 const FEW_LEVELS = 100;
 
-function caseTwins(labels: readonly string[]): [string, string] | undefined {
+export function caseTwins(labels: readonly string[]): [string, string] | undefined {
   const seen = new Map<string, string>();
   for (const label of labels) {
     const twin = seen.get(label.toLowerCase());

@@ -11,6 +11,18 @@ const STRAY_SHARE = 0.1;
 /** So are this few distinct words, in any share, beside this many distinct values. */
 const [FEW_WORDS, MANY_VALUES] = [3, 20];
 
+/** Whether the words in a column of numbers or dates are more likely slips than labels. */
+export function areSlips(counts: {
+  fitCount: number;
+  strayCount: number;
+  strayWords: number;
+  manyValues: boolean;
+}): boolean {
+  const { fitCount, strayCount, strayWords, manyValues } = counts;
+  const rare = fitCount > strayCount && strayCount <= Math.max(2, STRAY_SHARE * (fitCount + strayCount));
+  return rare || (strayWords <= FEW_WORDS && manyValues);
+}
+
 function hasManyValues(survey: Survey, fitting: number): boolean {
   const distinct = new Set<number>();
   return fitting > MANY_VALUES || !!survey.cells.values?.some((value) => distinct.add(value).size > MANY_VALUES + 1);
@@ -23,9 +35,10 @@ function refuseStrays(survey: Survey, type: 'number' | 'time', fitting: readonly
   const fits = new Set(fitting);
   const strays = survey.words.filter((word) => !fits.has(word));
   const strayCount = survey.count(strays);
-  const rare = fitCount > strayCount && strayCount <= Math.max(2, STRAY_SHARE * (fitCount + strayCount));
   const cells = `${survey.cite(strays[0])} (${counted(strayCount, 'such cell')})`;
-  if (rare || (strays.length <= FEW_WORDS && hasManyValues(survey, fitting.length))) {
+  if (
+    areSlips({ fitCount, strayCount, strayWords: strays.length, manyValues: hasManyValues(survey, fitting.length) })
+  ) {
     const asGaps = `Name such words in \`na\` or give ${survey.setting(type)} to read them as gaps`;
     throw survey.error(`holds ${KINDS[type]}, but also ${cells}. ${asGaps}, or give ${survey.setting('category')}.`);
   }
