@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reliefF } from '../../src/index.js';
 import { mean, sum } from '../../src/math/sum.js';
-import { awkwardTable, awkwardTables, isText, randomClasses } from '../support/awkward.js';
+import { awkwardTable, awkwardTables, expectNumbers, isText, randomClasses } from '../support/awkward.js';
 import { draws, fill, mapColumns, publicTable } from '../support/tables.js';
 
 function differenceOn(column) {
@@ -56,7 +56,6 @@ function naiveRReliefF(X, y, k) {
   });
 }
 
-const expectClose = (scores, expected) => expect(scores).toEqual(expected.map((score) => expect.closeTo(score, 11)));
 const ranked = ({ features, scores }) =>
   features.toSorted((a, b) => scores[features.indexOf(b)] - scores[features.indexOf(a)]);
 
@@ -67,7 +66,7 @@ test('on iris, petal width scores highest', async () => {
 
 test('agrees with tuiml on wine', async () => {
   const { scores } = await reliefF(publicTable('wine'), 'target');
-  expectClose(scores.slice(0, 4), [0.119237429926423, 0.0708455612421276, 0.0406117826987733, 0.0573728972950013]);
+  expectNumbers(scores.slice(0, 4), [0.119237429926423, 0.0708455612421276, 0.0406117826987733, 0.0573728972950013]);
 });
 
 test('equals a brute-force search on mixed tables with ties, gaps and outliers', async () => {
@@ -75,7 +74,7 @@ test('equals a brute-force search on mixed tables with ties, gaps and outliers',
   const settings = [fc.integer({ min: 2, max: 5 }), fc.integer({ min: 1, max: 14 })];
   const property = fc.asyncProperty(tables, ...settings, async ({ X, rows, seed }, classes, nNeighbors) => {
     const y = randomClasses(rows, classes, seed);
-    expectClose((await reliefF(X, y, { nNeighbors })).scores, naiveReliefF(X, y, nNeighbors));
+    expectNumbers((await reliefF(X, y, { nNeighbors })).scores, naiveReliefF(X, y, nNeighbors));
   });
   await fc.assert(property, { seed: 1, numRuns: 120 });
 });
@@ -84,7 +83,7 @@ test('equals a brute-force RReliefF for a numeric target', async () => {
   const tables = awkwardTables({ maxRows: 90, maxColumns: 7 });
   const property = fc.asyncProperty(tables, fc.integer({ min: 1, max: 12 }), async ({ X, rows, seed }, nNeighbors) => {
     const y = fill(rows, draws(seed + 1).normal);
-    expectClose((await reliefF(X, y, { nNeighbors })).scores, naiveRReliefF(X, y, nNeighbors));
+    expectNumbers((await reliefF(X, y, { nNeighbors })).scores, naiveRReliefF(X, y, nNeighbors));
   });
   await fc.assert(property, { seed: 2, numRuns: 60 });
 });
@@ -97,19 +96,19 @@ test.each([
   [['rare', 'rare', 'text']],
 ])('stays exact across several hundred columns of %j', async (kinds) => {
   const [X, y] = [awkwardTable(70, 403, kinds, 3), randomClasses(70, 2, 3)];
-  expectClose((await reliefF(X, y, { nNeighbors: 3 })).scores, naiveReliefF(X, y, 3));
+  expectNumbers((await reliefF(X, y, { nNeighbors: 3 })).scores, naiveReliefF(X, y, 3));
 });
 
 test('stays exact where rows are closer than the screen can tell', async () => {
   const [X, y] = [awkwardTable(700, 2, ['nearTies'], 4), randomClasses(700, 2, 4)];
-  expectClose((await reliefF(X, y)).scores, naiveReliefF(X, y, 10));
+  expectNumbers((await reliefF(X, y)).scores, naiveReliefF(X, y, 10));
 });
 
 test('gives the same scores at the ends of the range of a double', async () => {
   const [X, y] = [awkwardTable(50, 3, ['tenths'], 5), randomClasses(50, 2, 5)];
   const scales = { c0: 5e307, c1: 1e-305, c2: 1 };
   const scaled = mapColumns(X, (column, name) => column.map((value) => value * scales[name]));
-  expectClose((await reliefF(scaled, y)).scores, naiveReliefF(X, y, 10));
+  expectNumbers((await reliefF(scaled, y)).scores, naiveReliefF(X, y, 10));
 });
 
 test.each([
@@ -139,8 +138,8 @@ test('a sample follows its seed, and samples average to the score of all rows', 
 test('labelType takes many whole numbers as classes, and few as a number', async () => {
   const X = awkwardTable(120, 3, ['normal'], 7);
   const [many, few] = [30, 3].map((classes) => fill(120, (row) => row % classes));
-  expectClose((await reliefF(X, many, { labelType: 'categorical' })).scores, naiveReliefF(X, many, 10));
-  expectClose((await reliefF(X, few, { labelType: 'continuous' })).scores, naiveRReliefF(X, few, 10));
+  expectNumbers((await reliefF(X, many, { labelType: 'categorical' })).scores, naiveReliefF(X, many, 10));
+  expectNumbers((await reliefF(X, few, { labelType: 'continuous' })).scores, naiveRReliefF(X, few, 10));
 });
 
 test('refuses a sample of no rows', async () => {

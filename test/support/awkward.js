@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { expect } from 'vitest';
 import { draws, fill } from './tables.js';
 
 /** Kinds of column that are hard on a search for neighbours. Each gives the function that draws one cell. */
@@ -81,3 +82,6 @@ export function randomClasses(rows, classes, seed) {
 }
 
 export const isText = (column) => column.some((cell) => typeof cell === 'string');
+
+export const expectNumbers = (actual, expected) =>
+  expect(actual).toEqual(expected.map((value) => expect.closeTo(value, 10)));
