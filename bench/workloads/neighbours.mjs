@@ -8,7 +8,12 @@ const workload = (name, python, baseline, goal, table, run) => ({
 });
 
 const reliefF = (options) => (featsift, X, y) => featsift.reliefF(X, y, options);
+const mutualInfo = (featsift, X, y) => featsift.mutualInfo(X, y);
+const foci = (featsift, X, y) => new featsift.FOCISelector().fit(X, y);
+const mrmr = (featsift, X, y) => new featsift.MRMR({ maxFeatures: 20 }).fit(X, y);
 
+const tall = { rows: 20_000, columns: 100 };
+const friedman = { rows: 10_000, columns: 30, shape: 'friedman', target: 'number' };
 const wide = { rows: 5000, columns: 200 };
 
 export default [
@@ -22,4 +27,15 @@ export default [
     { rows: 1_000_000, columns: 20 },
     reliefF({ nSamples: 200 }),
   ),
+  workload('foci', 'foci', 'a loop over SciPy cKDTree', 4, friedman, foci),
+  workload('mutual-info', 'information_with_classes', 'scikit-learn', 15, tall, mutualInfo),
+  workload(
+    'mutual-info-number',
+    'information_with_number',
+    'scikit-learn',
+    15,
+    { ...tall, target: 'number' },
+    mutualInfo,
+  ),
+  workload('mrmr', 'mrmr', 'scikit-learn F and NumPy products', undefined, { rows: 20_000, columns: 500 }, mrmr),
 ];

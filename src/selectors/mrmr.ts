@@ -1,0 +1,138 @@
+import { checkpoint, type Run } from '../compute/run.js';
+import { figure, quote } from '../error.js';
+import { best } from '../math/ties.js';
+import { option } from '../options/option.js';
+import { choice, integer } from '../options/values.js';
+import { informationOptions } from '../scorers/information.js';
+import { labelTypeOptions, targetOfType } from '../sources/variable-types.js';
+import { informationMeasures, linearMeasures, type Measures } from './mrmr-measures.js';
+import type { Decision } from './selection.js';
+import { defineSelector } from './selector.js';
+
+/** As they stood when the column was chosen or, for a dropped one, at the last step. */
+export interface MrmrFigures {
+  readonly relevance: number;
+  /** The mean over the columns that were chosen before. */
+  readonly redundancy: number;
+  readonly score: number;
+  /** Its place in `order`, from 1. */
+  readonly rank: number;
+}
+
+interface Candidate {
+  readonly feature: string;
+  readonly relevance: number;
+  redundancy: number;
+  score: number;
+  copyOf?: string;
+}
+
+/** The least redundancy that a quotient divides by, which keeps it finite. */
+const MIN_REDUNDANCY = 0.001;
+const [DEFAULT_SHARE, DEFAULT_LIMIT] = [0.2, 50];
+
+const SCHEMES = {
+  quotient: (relevance: number, redundancy: number): number => relevance / Math.max(redundancy, MIN_REDUNDANCY),
+  difference: (relevance: number, redundancy: number): number => relevance - redundancy,
+};
+
+/** Chooses `count` candidates, those in `first` before the others, and leaves its figures in each. */
+async function forwardSearch(
+  candidates: readonly Candidate[],
+  first: readonly Candidate[],
+  count: number,
+  measures: Measures,
+  scheme: keyof typeof SCHEMES,
+  run: Run,
+): Promise<Candidate[]> {
+  const chosen: Candidate[] = [];
+  let left = candidates;
+  while (chosen.length < count) {
+    const last = chosen.at(-1)?.feature;
+    if (last !== undefined) {
+      const shared = await measures.redundancy(
+        last,
+        left.map(({ feature }) => feature),
+      );
+      left.forEach((candidate, i) => {
+        candidate.redundancy += (shared[i] - candidate.redundancy) / chosen.length;
+        candidate.score = SCHEMES[scheme](candidate.relevance, candidate.redundancy);
+        if (measures.isCopy(last, candidate.feature, shared[i])) candidate.copyOf ??= last;
+      });
+    }
+    const novel = left.filter(({ copyOf }) => copyOf === undefined);
+    const pool = novel.length > 0 ? novel : left;
+    const next = first[chosen.length] ?? pool[best(pool.map(({ score }) => score))];
+    chosen.push(next);
+    left = left.filter((candidate) => candidate !== next);
+    await checkpoint(run, { stage: 'choosing', done: chosen.length, total: count });
+  }
+  return chosen;
+}
+
+function decide(
+  { feature, copyOf, ...figures }: Candidate,
+  rank: number,
+  count: number,
+): Decision & Partial<MrmrFigures> {
+  const evidence = `relevance ${figure(figures.relevance)}, redundancy ${figure(figures.redundancy)}`;
+  if (rank > 0) return { feature, outcome: 'kept', reason: `chosen at step ${rank} (${evidence})`, ...figures, rank };
+  const reason =
+    copyOf === undefined ? `not among the first ${count} chosen (${evidence})` : `a copy of ${quote(copyOf)}`;
+  return { feature, outcome: 'dropped', reason, ...figures };
+}
+
+/**
+ * Minimum redundancy, maximum relevance (Ding and Peng, 2005): adds the column that tells most about the target for
+ * what it shares with those chosen.
+ */
+export const MRMR = defineSelector({
+  name: 'MRMR',
+  command: 'mrmr',
+  summary: 'add the columns that tell most about the target and least about each other',
+  seeks: 'relevance',
+  options: {
+    maxFeatures: option(integer(1), 'How many columns to choose. By default a fifth of them, from 1 to 50.'),
+    relevance: option(
+      choice('f', 'mutual_info'),
+      'Weigh F against correlation, or mutual information with the target against that between columns.',
+      'f',
+    ),
+    scheme: option(choice('quotient', 'difference'), 'Divide relevance by redundancy, or subtract.', 'quotient'),
+    ...informationOptions,
+    ...labelTypeOptions,
+  },
+  accepts: ({ relevance }) =>
+    ({ features: ['number', 'category'], target: 'any', weights: relevance === 'f' ? 'counts' : 'repeat' }) as const,
+
+  async select(study, { maxFeatures, relevance: kind, scheme, nNeighbors, labelType, keep = [] }) {
+    const { features, summaries, run } = study;
+    const target = await targetOfType('MRMR', study, labelType);
+    const measures = await (kind === 'f'
+      ? linearMeasures(study, target)
+      : informationMeasures(study, target, nNeighbors));
+    const irrelevant = features.filter((_, i) => measures.relevance[i] === 0);
+    const distinct = await summaries.distinct(irrelevant, 1);
+    const constants = new Set(irrelevant.filter((_, i) => distinct[i] <= 1));
+    const candidates = measures.relevance
+      .map((relevance, i) => ({ feature: features[i], relevance, redundancy: 0, score: relevance }))
+      .filter(({ feature }) => !constants.has(feature));
+
+    const first = [...new Set(keep)].flatMap((name) => candidates.filter(({ feature }) => feature === name));
+    const wanted = maxFeatures ?? Math.max(1, Math.min(DEFAULT_LIMIT, Math.floor(DEFAULT_SHARE * features.length)));
+    const count = Math.max(first.length, Math.min(wanted, candidates.length));
+    const chosen = await forwardSearch(candidates, first, count, measures, scheme, run);
+
+    const isDefault = maxFeatures === undefined && count < candidates.length;
+    return {
+      decisions: [
+        ...candidates.map((candidate) => decide(candidate, chosen.indexOf(candidate) + 1, count)),
+        ...Array.from(constants, (feature) => ({ feature, outcome: 'dropped', reason: 'constant' }) as const),
+      ],
+      details: { order: chosen.map(({ feature }) => feature), scorePath: chosen.map(({ score }) => score) },
+      notes: isDefault
+        ? [`MRMR ranks columns but does not judge how many are needed. Set \`maxFeatures\` to get other than ${count}.`]
+        : [],
+    };
+  },
+});
