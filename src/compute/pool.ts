@@ -1,6 +1,7 @@
 import { FeatsiftError } from '../error.js';
 import script from '../generated/worker.js';
-import { pack, type Reply, type Request } from './protocol.js';
+import { packToKeep, packToLend } from './parcel.js';
+import type { Reply, Request } from './protocol.js';
 
 /** An idle worker ends after this many milliseconds, which frees its memory. */
 const IDLE_LIFE = 10_000;
@@ -34,6 +35,7 @@ export class Thread {
   readonly tasks = new Set<number>();
   readonly #port: Port;
   readonly #waiting: { resolve(result: unknown): void; reject(error: unknown): void }[] = [];
+  readonly #parcels: ArrayBuffer[] = [];
   #death?: FeatsiftError;
   #holders = 0;
   #idle?: ReturnType<typeof setTimeout>;
@@ -63,7 +65,10 @@ export class Thread {
   ask(request: Request): Promise<unknown> {
     return new Promise((resolve, reject) => {
       if (this.#death) return reject(this.#death);
-      this.#port.postMessage(...pack(request));
+      if (request.type === 'run') {
+        const [item, parcel] = packToLend(request.item, this.#parcels.pop());
+        this.#port.postMessage({ ...request, item, parcel }, [parcel]);
+      } else this.#port.postMessage(...packToKeep(request));
       this.#waiting.push({ resolve, reject });
     });
   }
@@ -76,6 +81,7 @@ export class Thread {
 
   #settle(reply: Reply): void {
     const waiter = this.#waiting.shift();
+    if ('result' in reply && reply.parcel) this.#parcels.push(reply.parcel);
     if ('result' in reply) waiter?.resolve(reply.result);
     else waiter?.reject(reply.code ? new FeatsiftError(reply.code, reply.error.message) : reply.error);
   }

@@ -1,6 +1,7 @@
 // The main loop of a worker, in Node and in browsers. The build embeds it as a string.
 import { FeatsiftError } from '../error.js';
-import { pack, type Reply, type Request, type Session, type Start, startSession } from './protocol.js';
+import { packToKeep } from './parcel.js';
+import { type Reply, type Request, type Session, type Start, startSession } from './protocol.js';
 
 const port = (globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ??
   self) as unknown as MessagePort;
@@ -25,7 +26,9 @@ let queue = Promise.resolve();
 port.onmessage = ({ data }: MessageEvent<Request>) => {
   queue = queue.then(async () => {
     try {
-      port.postMessage(...pack<Reply>({ result: await serve(data) }));
+      const [result, buffers] = packToKeep(await serve(data));
+      const parcel = data.type === 'run' ? data.parcel : undefined;
+      port.postMessage({ result, parcel } satisfies Reply, parcel ? [...buffers, parcel] : buffers);
     } catch (error) {
       port.postMessage({ error, code: error instanceof FeatsiftError ? error.code : undefined });
     }

@@ -1,0 +1,59 @@
+// Typed arrays travel between threads as movable copies. Cloning would copy twice, and would copy the whole buffer
+// behind a small view.
+
+type View = ArrayBufferView<ArrayBuffer> & { readonly length: number };
+
+/** A copy of a message in which `replace` has dealt with each typed array that is not shared already. */
+function mapArrays<T>(message: T, replace: (view: View) => unknown): T {
+  const visit = (value: unknown): unknown => {
+    if (typeof value !== 'object' || value === null) return value;
+    if (ArrayBuffer.isView(value))
+      return value.buffer[Symbol.toStringTag] === 'SharedArrayBuffer' ? value : replace(value as View);
+    if (Array.isArray(value)) return value.map(visit);
+    if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, visit(entry)]));
+  };
+  return visit(message) as T;
+}
+
+function copyInto(buffer: ArrayBuffer, offset: number, view: View): unknown {
+  new Uint8Array(buffer, offset, view.byteLength).set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+  // By its tag, since the constructor of one of Node's buffers is not for calling.
+  return Reflect.construct(Reflect.get(globalThis, Reflect.get(view, Symbol.toStringTag)), [
+    buffer,
+    offset,
+    view.length,
+  ]);
+}
+
+/** Gives each array a buffer of its own, for the receiver to keep. */
+export function packToKeep<T>(message: T): [T, ArrayBuffer[]] {
+  const buffers: ArrayBuffer[] = [];
+  const packed = mapArrays(message, (view) => {
+    const copy = Uint8Array.prototype.slice.call(view);
+    buffers.push(copy.buffer);
+    return copy;
+  });
+  return [packed, buffers];
+}
+
+const aligned = (bytes: number): number => 8 * Math.ceil(bytes / 8);
+
+/**
+ * Puts all arrays in one parcel, which the receiver is to send back: `spare`, if that is large enough. Memory that is
+ * touched for the first time costs several times what a copy does.
+ */
+export function packToLend<T>(message: T, spare?: ArrayBuffer): [T, ArrayBuffer] {
+  let bytes = 0;
+  mapArrays(message, (view) => {
+    bytes += aligned(view.byteLength);
+  });
+  const parcel = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
+  let offset = 0;
+  const packed = mapArrays(message, (view) => {
+    const copy = copyInto(parcel, offset, view);
+    offset += aligned(view.byteLength);
+    return copy;
+  });
+  return [packed, parcel];
+}
