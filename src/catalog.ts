@@ -25,10 +25,14 @@ export const DEFAULT_SELECTOR = 'auto';
 /** Every method that the library exports, so that commands and forms offer a new one without being told. */
 export const scorers: readonly Scorer[] = exported('scorer');
 export const models: readonly ModelClass[] = exported('model');
-export const selectors: readonly SelectorClass[] = exported<SelectorClass>('selector').sort(
-  ({ definition: a }, { definition: b }) =>
-    Number(b.command === DEFAULT_SELECTOR) - Number(a.command === DEFAULT_SELECTOR) || (a.command < b.command ? -1 : 1),
-);
+export const selectors: readonly SelectorClass[] = exported<SelectorClass>('selector')
+  // An encoder changes cells, and a file of kept columns holds them as they came.
+  .filter(({ definition }) => definition !== library.WoeEncoder.definition)
+  .sort(
+    ({ definition: a }, { definition: b }) =>
+      Number(b.command === DEFAULT_SELECTOR) - Number(a.command === DEFAULT_SELECTOR) ||
+      (a.command < b.command ? -1 : 1),
+  );
 
 /** What a method is called outside code. */
 export const commandOf = ({ definition }: Scorer | ModelClass | SelectorClass): string =>

@@ -43,14 +43,14 @@ export const session = {
     const { file, reading, table, notes } = opened;
     const [Chosen] = selectors.filter((selector) => commandOf(selector) === texts.selector);
     const selector = new Chosen(parseOptions(Chosen.definition.options, texts, await predictionFor(texts, table)));
-    const roles = parseOptions(roleOptions, texts);
-    const selection = await selector.fit(table, texts.target as string | undefined, { ...roles, ...run });
+    const { target, weights, groups } = texts as Record<string, string | undefined>;
+    const selection = await selector.fit(table, target, { weights, groups, ...run });
     const command = commandFor(
       selection,
       file.name,
-      flagWords({ ...roleOptions, ...readOptions }, { ...roles, ...reading }),
+      flagWords({ ...roleOptions, ...readOptions }, { weights, groups, ...reading }),
     );
-    const html = await report(selection, { data: table, file: file.name, command, readingNotes: notes });
+    const html = await report(selection, { data: table, weights, file: file.name, command, readingNotes: notes });
     run.signal?.throwIfAborted();
     fitted = { selection, html };
     return html;

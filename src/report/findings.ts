@@ -1,7 +1,9 @@
 import { counted, quote } from '../error.js';
+import type { Clustering } from '../selectors/corr-var-clus.js';
 import type { Decision, Selection } from '../selectors/selection.js';
+import type { ColumnRef } from '../sources/roles.js';
+import type { Data } from '../sources/source.js';
 import type { Grid } from './grid.js';
-import type { Tree } from './plots/dendrogram.js';
 
 export interface Held {
   readonly score: number;
@@ -11,12 +13,18 @@ export interface Held {
 
 /** A selection of any kind: the fields that only some selectors give are optional. */
 export type AnySelection = Selection<Record<string, unknown>> &
-  Partial<Tree> & {
+  Partial<Clustering> & {
     readonly groups?: readonly { readonly kept: string; readonly dropped: readonly string[] }[];
     readonly order?: readonly string[];
     readonly scorePath?: readonly number[];
     readonly evidence?: { scoring: string; selected: Held; everything: Held; guessing: Held };
   };
+
+/** What a selection was fitted on, as far as it is at hand. */
+export interface Fitted {
+  readonly data?: Data;
+  readonly weights?: ColumnRef;
+}
 
 /** The result in one sentence. */
 export function conclusion({ selected, features }: Selection): string {

@@ -3,6 +3,7 @@ import { checkOptions, type Given, option } from '../options/option.js';
 import { custom } from '../options/values.js';
 import type { Scores } from '../scorers/scorer.js';
 import { Selection } from '../selectors/selection.js';
+import { roleOptions } from '../sources/roles.js';
 import type { Data } from '../sources/source.js';
 
 export const plotOptions = {
@@ -10,15 +11,16 @@ export const plotOptions = {
     custom<Data>('a table', (value) => typeof value === 'object' && value !== null),
     'The table that was fitted. With it, a heat map shows every pair, and not only those that the selection records.',
   ),
+  weights: roleOptions.weights,
 };
 
 export type PlotOptions = Given<typeof plotOptions>;
 
 /** The plot that fits a selection, a scorer's scores or a comparison, as SVG. */
 export async function plot(result: Selection | Scores, options?: PlotOptions): Promise<string> {
-  const { data } = checkOptions('plot', plotOptions, options);
+  const fitted = checkOptions('plot', plotOptions, options);
   const { scoresPlot, selectionPlots } = await import('./plots/choose.js');
-  if (result instanceof Selection) return (await selectionPlots(result, data))[0];
+  if (result instanceof Selection) return (await selectionPlots(result, fitted))[0];
   if (Array.isArray(result?.scores)) return scoresPlot(result);
   throw new FeatsiftError('INVALID_SELECTION', 'plot takes what fit, Selection.fromJSON, a scorer or compare gives.');
 }

@@ -80,11 +80,11 @@ ${notes.map(noteOf)}
 
 /** One HTML document that explains a selection. It loads nothing, and holds no row of the data. */
 export async function report(selection: Selection, options?: ReportOptions): Promise<string> {
-  const { data, file, command, readingNotes = [] } = checkOptions('report', reportOptions, options);
+  const { file, command, readingNotes = [], ...fitted } = checkOptions('report', reportOptions, options);
   if (!(selection instanceof Selection))
     throw new FeatsiftError('INVALID_SELECTION', 'report takes what fit or Selection.fromJSON gives.');
   const { selectionPlots } = await import('./plots/choose.js');
-  const plots = await selectionPlots(selection, data);
+  const plots = await selectionPlots(selection, fitted);
   const recipe = command ?? commandFor(selection, file ?? 'FILE');
   const settings = Object.entries(selection.options).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   return markup`<!doctype html>

@@ -17,7 +17,12 @@ function load(path: string): Selection {
     const message = `Cannot read the selection ${quote(path)}: ${problem}.`;
     throw new FeatsiftError(code ? 'FILE_ERROR' : 'INVALID_SELECTION', message, { cause });
   }
-  return Selection.fromJSON(json);
+  const selection = Selection.fromJSON(json);
+  if (!('encodings' in selection)) return selection;
+  throw new FeatsiftError(
+    'INVALID_SELECTION',
+    `${quote(path)} also encodes columns, which only its transform in the library does.`,
+  );
 }
 
 async function apply(saved: string, file: string, given: Flags): Promise<void> {

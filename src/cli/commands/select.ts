@@ -78,8 +78,8 @@ async function select(Chosen: SelectorClass, file: string, flags: Flags): Promis
       save: () => `${asJson(selection)}\n`,
       decisions: ({ decisionsCsv }) => decisionsCsv(selection),
       report: ({ report }) =>
-        report(selection, { data, file: basename(file), command: thisCommand(), readingNotes: input.notes }),
-      plot: ({ plot }) => plot(selection, { data }),
+        report(selection, { data, weights, file: basename(file), command: thisCommand(), readingNotes: input.notes }),
+      plot: ({ plot }) => plot(selection, { data, weights }),
     });
     if (out !== undefined) await input.write(selection, out);
   });

@@ -1,8 +1,8 @@
 import type { Scores } from '../../scorers/scorer.js';
-import type { Data } from '../../sources/source.js';
-import type { AnySelection } from '../findings.js';
+import type { Clustering } from '../../selectors/corr-var-clus.js';
+import type { AnySelection, Fitted } from '../findings.js';
 import { correlationFigure } from './correlations.js';
-import { dendrogram, type Tree } from './dendrogram.js';
+import { dendrogram } from './dendrogram.js';
 import { draw, type Figure } from './figure.js';
 import { heldOut } from './held-out.js';
 import { ranking } from './ranking.js';
@@ -16,8 +16,11 @@ const MEASURES: readonly [field: string, title: string, axis: string, scale?: (v
   ['importance', 'Columns by importance', 'importance'],
   ['logPValue', 'Columns by significance', SIGNIFICANCE, significance],
   ['vif', 'Columns by variance inflation', 'variance inflation factor'],
+  ['share', 'Columns by their commonest value', 'share of the rows that hold it'],
   ['score', 'Columns by score', 'score'],
 ];
+
+const PATH_SCORES: Readonly<Record<string, string>> = { FOCISelector: 'dependence, T', AUCStepwiseLogit: 'AUC' };
 
 function rankedDecisions({ decisions }: AnySelection): Figure | undefined {
   for (const [field, title, axis, scale = Number] of MEASURES) {
@@ -32,19 +35,24 @@ function rankedDecisions({ decisions }: AnySelection): Figure | undefined {
 function outcomeCounts({ decisions }: AnySelection): Figure {
   const counts = (['kept', 'passed', 'dropped'] as const).map((outcome) => ({
     feature: outcome,
+    outcome,
     value: decisions.filter((decision) => decision.outcome === outcome).length,
   }));
-  return { ...ranking('Columns by outcome', 'columns', counts), subtitle: '' };
+  return {
+    ...ranking('Columns by outcome', 'columns', counts),
+    subtitle: 'Passed columns stay without being judged.',
+    legend: [],
+  };
 }
 
 /** The plots of a selection as SVG, the most telling first. */
-export async function selectionPlots(selection: AnySelection, data?: Data): Promise<string[]> {
-  const { clusters, groups, order, scorePath: path, evidence, selected, options } = selection;
+export async function selectionPlots(selection: AnySelection, fitted: Fitted): Promise<string[]> {
+  const { selector, clusters, order, scorePath: path, evidence, selected, options } = selection;
   const figures = [
     clusters?.length &&
-      dendrogram(selection as Tree, selected, options.signed ? 'distance, 1 − r' : 'distance, 1 − |r|'),
-    groups && (await correlationFigure(selection, data)),
-    order && path?.length ? scorePath(order, path, 'score') : rankedDecisions(selection),
+      dendrogram(selection as Clustering, selected, options.signed ? 'distance, 1 − r' : 'distance, 1 − |r|'),
+    selector === 'SmartCorrelatedSelection' && (await correlationFigure(selection, fitted)),
+    order && path?.length ? scorePath(order, path, PATH_SCORES[selector] ?? 'score') : rankedDecisions(selection),
     evidence && heldOut('The evidence', [{ ...evidence.selected, name: 'this procedure' }], evidence),
   ].filter((figure): figure is Figure => Boolean(figure));
   return (figures.length > 0 ? figures : [outcomeCounts(selection)]).map(draw);

@@ -1,33 +1,30 @@
 import { counted } from '../../error.js';
-import { sequence } from '../../math/random.js';
-import type { CorrelationMethod, Data, Pair } from '../../sources/source.js';
+import { measuring } from '../../selectors/correlated/measures.js';
+import { defaultOverlap } from '../../selectors/overlap.js';
+import { SmartCorrelatedSelection } from '../../selectors/smart-correlated.js';
+import type { Data, Pair } from '../../sources/source.js';
 import { openStudy } from '../../sources/study.js';
-import type { AnySelection } from '../findings.js';
+import type { AnySelection, Fitted } from '../findings.js';
 import type { Figure } from './figure.js';
 import { heatMap } from './heat-map.js';
 import { largestGroups } from './largest-groups.js';
 
 const MAX_COLUMNS = 48;
-const METHODS: readonly unknown[] = ['pearson', 'spearman', 'kendall'] satisfies CorrelationMethod[];
+const METHODS: readonly unknown[] = SmartCorrelatedSelection.definition.options.method.choices ?? [];
 
-/** Every pair of the named columns, on the rows that the selector drew. */
-async function measuredPairs({ options }: AnySelection, names: readonly string[], data: Data): Promise<Pair[]> {
+/** Every pair of the named columns, measured as the selector did. */
+async function measuredPairs(
+  { options }: AnySelection,
+  names: readonly string[],
+  { data, weights }: Fitted,
+): Promise<Pair[]> {
   const { method, sample, randomState, minOverlap } = options as Record<string, never>;
-  const accepts = { features: ['number'], target: 'none' } as const;
-  const { summaries, size } = await openStudy(data, null, {
-    method: 'The plot',
-    accepts,
-    sample,
-    randomState,
-    examine: () => names,
-  });
-  const correlations = await summaries.correlations(names, method, minOverlap ?? Math.min(30, size.rows / 2));
-  const all = Array.from(sequence(names.length));
-  try {
-    return await correlations.above(all, all, -1);
-  } finally {
-    await correlations.close();
-  }
+  const { accepts, name } = new SmartCorrelatedSelection({ method });
+  const request = { method: name, accepts, weights, sample, randomState, examine: () => names };
+  const study = await openStudy(data as Data, null, request);
+  const all = names.map((_, i) => i);
+  const withCorrelations = measuring(study, method, minOverlap ?? defaultOverlap(study.size));
+  return withCorrelations(names, (correlations) => correlations.above(all, all, -1));
 }
 
 /** The pairs that the selection itself holds: each dropped column with the one that stays in its place. */
@@ -40,9 +37,9 @@ function recordedPairs({ decisions }: AnySelection, groups: readonly (readonly s
 }
 
 /** The heat map of a selection by correlation, if there is anything to show. */
-export async function correlationFigure(selection: AnySelection, data?: Data): Promise<Figure | undefined> {
+export async function correlationFigure(selection: AnySelection, fitted: Fitted): Promise<Figure | undefined> {
   const { groups = [], decisions, options } = selection;
-  const measurable = data !== undefined && METHODS.includes(options.method);
+  const measurable = fitted.data !== undefined && METHODS.includes(options.method);
   const grouped = groups.map(({ kept, dropped }) => [kept, ...dropped]);
   const inGroup = new Set(grouped.flat());
   const alone = decisions.filter(({ feature, outcome }) => outcome === 'kept' && !inGroup.has(feature));
@@ -50,7 +47,7 @@ export async function correlationFigure(selection: AnySelection, data?: Data): P
   const shown = largestGroups(candidates, MAX_COLUMNS);
   const names = shown.flat();
   if (names.length < 2) return undefined;
-  const pairs = measurable ? await measuredPairs(selection, names, data) : recordedPairs(selection, shown);
+  const pairs = measurable ? await measuredPairs(selection, names, fitted) : recordedPairs(selection, shown);
   const total = candidates.flat().length;
   const subtitle = [
     groups.length > 0

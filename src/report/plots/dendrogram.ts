@@ -1,14 +1,12 @@
 import { dot, gridX, line, ruleX, ruleY, text } from '@observablehq/plot';
 import { counted, figure } from '../../error.js';
+import type { Clustering } from '../../selectors/corr-var-clus.js';
 import { DASHED, FAINT, type Figure, INK, label, MUTED, marginFor, PALETTE, ROW, WIDTH } from './figure.js';
-import { largestGroups, MAX_NAMED } from './largest-groups.js';
+import { largestGroups } from './largest-groups.js';
 
-/** Leaf i is `clusters[i]`, and the merge `linkage[k]` is node `clusters.length + k`. */
-export interface Tree {
-  readonly clusters: readonly { readonly feature: string; readonly cluster: number; readonly rank: number }[];
-  readonly linkage: readonly { readonly left: number; readonly right: number; readonly height: number }[];
-  readonly cutHeight: number;
-}
+/** A tree of more leaves is shown in two parts: some leaves by name, and all without. */
+const MAX_WHOLE = 60;
+const NAMED_OF_MANY = 40;
 
 /** A place across the leaves, and the cluster that holds everything below it, if one does. */
 interface Node {
@@ -17,7 +15,7 @@ interface Node {
   readonly cluster?: number;
 }
 
-function leafOrder({ clusters, linkage }: Tree): number[] {
+function leafOrder({ clusters, linkage }: Clustering): number[] {
   const order: number[] = [];
   const pending = [clusters.length + linkage.length - 1];
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
@@ -28,19 +26,30 @@ function leafOrder({ clusters, linkage }: Tree): number[] {
   return order;
 }
 
-/** The tree above `leaves`, as the four corners of each fork, in the colour of its cluster. */
-function forks({ clusters, linkage }: Tree, leaves: readonly number[], colours: Map<number, string>) {
+/** The tree above `leaves`, as the points of its lines. A cluster has its colour up to the cut. */
+function forks(
+  { clusters, linkage, cutHeight }: Clustering,
+  leaves: readonly number[],
+  colours: Map<Node['cluster'], string>,
+) {
   const nodes = new Map<number, Node>(
     leaves.map((leaf, place) => [leaf, { place, height: 0, cluster: clusters[leaf].cluster }]),
   );
-  return linkage.flatMap(({ left, right, height }, fork) => {
+  let id = 0;
+  const path = (points: readonly Node[], colour?: string) => {
+    id++;
+    return points.map((point) => ({ ...point, id, colour }));
+  };
+  return linkage.flatMap(({ left, right, height }, step) => {
     const [a, b] = [nodes.get(left), nodes.get(right)];
     const cluster = a?.cluster === b?.cluster ? a?.cluster : undefined;
     const node = a && b ? { place: (a.place + b.place) / 2, height, cluster } : (a ?? b);
-    if (node) nodes.set(clusters.length + fork, node);
+    if (node) nodes.set(clusters.length + step, node);
     if (!a || !b) return [];
-    const colour = (cluster !== undefined && colours.get(cluster)) || FAINT;
-    return [a, { ...a, height }, { ...b, height }, b].map((corner) => ({ ...corner, fork, colour }));
+    const fork = path([a, { ...a, height }, { ...b, height }, b], colours.get(cluster) ?? FAINT);
+    const roots = cluster === undefined ? [a, b].filter((child) => colours.has(child.cluster)) : [];
+    const stems = roots.map((root) => path([root, { ...root, height: cutHeight }], colours.get(root.cluster)));
+    return [fork, ...stems].flat();
   });
 }
 
@@ -51,7 +60,7 @@ function colourClusters(members: Map<number, number[]>, inOrder: readonly number
 }
 
 /** The tree of variable clusters, with its cut and the features that stay. */
-export function dendrogram(tree: Tree, selected: readonly string[], distance: string): Figure {
+export function dendrogram(tree: Clustering, selected: readonly string[], distance: string): Figure {
   const { clusters, linkage, cutHeight } = tree;
   const order = leafOrder(tree);
   const members = new Map<number, number[]>();
@@ -59,8 +68,8 @@ export function dendrogram(tree: Tree, selected: readonly string[], distance: st
     const { cluster } = clusters[leaf];
     if (!members.get(cluster)?.push(leaf)) members.set(cluster, [leaf]);
   }
-  const whole = order.length <= MAX_NAMED;
-  const named = new Set(whole ? order : largestGroups([...members.values()], 40).flat());
+  const whole = order.length <= MAX_WHOLE;
+  const named = new Set(whole ? order : largestGroups([...members.values()], NAMED_OF_MANY).flat());
   const leaves = order.filter((leaf) => named.has(leaf));
   const colours = colourClusters(
     members,
@@ -81,7 +90,7 @@ export function dendrogram(tree: Tree, selected: readonly string[], distance: st
     y: { domain: [leaves.length - 0.5, -0.5], axis: null },
     marks: [
       gridX(),
-      line(forks(tree, leaves, colours), { x: 'height', y: 'place', z: 'fork', stroke: 'colour', strokeWidth: 1.75 }),
+      line(forks(tree, leaves, colours), { x: 'height', y: 'place', z: 'id', stroke: 'colour', strokeWidth: 1.75 }),
       ruleX([cutHeight], DASHED),
       text(others, { ...name, textAnchor: 'end', fill: MUTED }),
       text(chosen, { ...name, textAnchor: 'end', fontWeight: 'bold' }),
@@ -99,11 +108,13 @@ export function dendrogram(tree: Tree, selected: readonly string[], distance: st
     x: { domain: [-1, drawn.length], axis: null },
     y: { ...heights, ticks: 5, labelOffset: 50 },
     marks: [
-      line(forks(tree, drawn, colours), { x: 'place', y: 'height', z: 'fork', stroke: 'colour', strokeWidth: 0.6 }),
+      line(forks(tree, drawn, colours), { x: 'place', y: 'height', z: 'id', stroke: 'colour', strokeWidth: 0.6 }),
       ruleY([cutHeight], DASHED),
     ],
   });
-  const parts = whole ? '' : ` First ${leaves.length} columns from the largest clusters, then the whole tree.`;
+  const parts = whole
+    ? ''
+    : ` Above are ${leaves.length} columns from the largest clusters, and below is the whole tree.`;
   return {
     title: `${counted(order.length, 'column')} in ${counted(members.size, 'cluster')}`,
     subtitle: `Columns that join before the cut form a cluster, and share a colour.${parts}`,

@@ -9,7 +9,7 @@ export interface Matrix {
 }
 
 const UNKNOWN = '#e4e7eb';
-const MAX_CELL = 46;
+const MAX_CELL = 54;
 const LABELLED_CELL = 32;
 
 /** Correlations, with each group as a framed block on the diagonal. */

@@ -17,10 +17,10 @@ export function scorePath(order: readonly string[], scores: readonly number[], m
     legend: [],
     panels: [
       {
-        height: 52 + (named.length > 12 ? ROW : 28) * named.length,
+        height: 56 + (named.length > 12 ? ROW : 28) * named.length,
         marginLeft: marginFor(named.map(({ feature }) => feature)) + 30,
         marginRight: 56,
-        marginTop: 6,
+        marginTop: 10,
         marginBottom: 46,
         x: { label: measure, labelAnchor: 'center', labelArrow: false, labelOffset: 38, nice: true, insetLeft: 10 },
         y: { domain: [steps.length + stride / 2, 1 - stride / 2], axis: null },
@@ -34,8 +34,8 @@ export function scorePath(order: readonly string[], scores: readonly number[], m
             y: 'step',
             text: ({ score }) => figure(score),
             textAnchor: 'start',
-            dx: 9,
-            dy: -4,
+            dx: 7,
+            dy: -8,
             fill: MUTED,
           }),
         ],
