@@ -2,7 +2,7 @@ import { parseOptions } from '../catalog.js';
 import { type Run, runOptions } from '../compute/run.js';
 import { counted, FeatsiftError, quote } from '../error.js';
 import { type CopyOptions, readOptions } from '../formats/options.js';
-import { copyColumns, readTable } from '../node/index.js';
+import { columnNames, copyColumns, readTable } from '../node/index.js';
 import { checkOptions, option } from '../options/option.js';
 import { text } from '../options/values.js';
 import { outputColumns } from '../report/output-columns.js';
@@ -60,10 +60,8 @@ function fileInput(file: string, reading: CopyOptions, run: Run): Input {
     readAlso: (other) => readTable(other, { ...options, fields }),
     async write(selection, path) {
       const copying = { ...options, fields: selection.columns };
-      const names = outputColumns(
-        selection,
-        (fields ?? (await readTable(file, copying)).columns).map(({ name }) => name),
-      );
+      const present = fields?.map(({ name }) => name) ?? (await columnNames(file, copying));
+      const names = outputColumns(selection, present);
       await copyColumns(file, path, names, { ...copying, outFormat });
       if (path !== '-') inform(`Wrote ${counted(names.length, 'column')} to ${quote(path)}.`);
     },

@@ -11,6 +11,7 @@ function explain(thrown: unknown): number {
   if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? 0 : EXIT.usage;
   const error = explainMemory(thrown);
   if (error instanceof Error && error.name === 'AbortError') return EXIT.interrupted;
+  if (error instanceof Error && Reflect.get(Object(error.cause), 'code') === 'EPIPE') return 0;
   if (process.env.FEATSIFT_DEBUG) console.error(error);
   if (error instanceof FeatsiftError) {
     complain(error.message);
@@ -27,8 +28,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 process.stderr.on('error', () => {});
 process.on('uncaughtException', (error) => process.exit(explain(error)));
 
-try {
-  await featsift().parseAsync();
-} catch (error) {
-  process.exitCode = explain(error);
-}
+featsift()
+  .parseAsync()
+  .catch((error) => {
+    process.exitCode = explain(error);
+  });

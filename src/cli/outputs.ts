@@ -1,9 +1,10 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { FeatsiftError, quote } from '../error.js';
+import { outputFormat } from '../formats/format.js';
 import { copyOptions } from '../formats/options.js';
 import { replaceFile } from '../node/replace.js';
-import { option } from '../options/option.js';
+import { checkOptions, option } from '../options/option.js';
 import { boolean, text } from '../options/values.js';
 import type { Flags } from './flags.js';
 import { inform } from './terminal.js';
@@ -57,6 +58,9 @@ export function checkOutputs(flags: Flags, table: string, otherInputs: readonly 
   const { out, json, plot, engine, outFormat } = flags;
   if (out === '-' && json) throw misuse('`json` and `out` - cannot both have standard output.');
   if (outFormat !== undefined && out === undefined) throw misuse('`outFormat` needs `out`.');
+  const formatOption = { outFormat: outputOptions.outFormat };
+  const given = checkOptions('featsift', formatOption, { outFormat });
+  if (out !== undefined && !engine) outputFormat(out, given.outFormat);
   if (plot !== undefined && !/\.(svg|png)$/i.test(plot))
     throw misuse(`\`plot\` must end in .svg or .png, not ${quote(plot)}.`);
   const taken = new Map(otherInputs.flatMap((path) => (path === undefined ? [] : [[identity(path), 'an input']])));
@@ -66,7 +70,7 @@ export function checkOutputs(flags: Flags, table: string, otherInputs: readonly 
     if (path === undefined || (name === 'out' && (path === '-' || engine?.startsWith('sc:')))) continue;
     if (path === '' || path === '-') throw misuse(`\`${name}\` needs the name of a file.`);
     const file = identity(path);
-    const holder = name !== 'out' && file === identity(table) ? 'the input' : taken.get(file);
+    const holder = name !== 'out' && file === identity(table === '-' ? '/dev/stdin' : table) ? 'the input' : taken.get(file);
     if (holder) throw misuse(`\`${name}\` would overwrite ${quote(path)}, which is ${holder}.`);
     taken.set(file, `also \`${name}\``);
     checkWritable(name, path);
