@@ -60,6 +60,13 @@ export function addFlags(command: Command, sets: Readonly<Record<string, OptionS
   return command;
 }
 
+/** As `addFlags`, but only once the command is chosen: making every method's flags would delay every run. */
+export function addFlagsWhenChosen(command: Command, sets: Parameters<typeof addFlags>[1]): void {
+  command.parent?.hook('preSubcommand', (_, chosen) => {
+    if (chosen === command) addFlags(command, sets);
+  });
+}
+
 export const examples = (command: Command, lines: readonly string[]): Command =>
   command.addHelpText('after', `\nExamples:\n${lines.map((line) => `  featsift ${line}`).join('\n')}`);
 

@@ -70,7 +70,8 @@ export function checkOutputs(flags: Flags, table: string, otherInputs: readonly 
     if (path === undefined || (name === 'out' && (path === '-' || engine?.startsWith('sc:')))) continue;
     if (path === '' || path === '-') throw misuse(`\`${name}\` needs the name of a file.`);
     const file = identity(path);
-    const holder = name !== 'out' && file === identity(table === '-' ? '/dev/stdin' : table) ? 'the input' : taken.get(file);
+    const holder =
+      name !== 'out' && file === identity(table === '-' ? '/dev/stdin' : table) ? 'the input' : taken.get(file);
     if (holder) throw misuse(`\`${name}\` would overwrite ${quote(path)}, which is ${holder}.`);
     taken.set(file, `also \`${name}\``);
     checkWritable(name, path);

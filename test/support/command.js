@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
-export const COMMAND = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+export const COMMAND = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url));
 export const LOANS = fileURLToPath(new URL('../../examples/loans.csv', import.meta.url));
 
 /** Resolves to the exit status of a process, or the signal that ended it, and to what it printed. */

@@ -5,7 +5,7 @@ import { bestFirst } from '../../math/ties.js';
 import type { Scorer, Scores } from '../../scorers/scorer.js';
 import { spellNonFinite } from '../../selectors/saved.js';
 import type { Data } from '../../sources/source.js';
-import { addFlags, examples, type Flags } from '../flags.js';
+import { addFlagsWhenChosen, examples, type Flags } from '../flags.js';
 import { FILE_HELP, inputFlags, rehearse, targetOptions, withInput } from '../input.js';
 import { checkOutputs, outputOptions, writeOutputs } from '../outputs.js';
 import { asJson, note, print } from '../terminal.js';
@@ -64,7 +64,7 @@ export function addScore(program: Command): void {
       .argument('<file>', FILE_HELP)
       .action((file, flags) => score(scorer, file, flags));
     const Columns = { target, ...(accepts.weights && { weights }) };
-    addFlags(command, { Columns, Method: options, Output: { json, all, plot }, ...inputFlags });
+    addFlagsWhenChosen(command, { Columns, Method: options, Output: { json, all, plot }, ...inputFlags });
     examples(command, [`score ${command.name()} loans.csv --target default`]);
   }
   examples(parent, [

@@ -10,7 +10,7 @@ import type { Selection } from '../../selectors/selection.js';
 import type { SelectorClass } from '../../selectors/selector.js';
 import { sourceOf } from '../../sources/roles.js';
 import type { Data } from '../../sources/source.js';
-import { addFlags, examples, type Flags } from '../flags.js';
+import { addFlags, addFlagsWhenChosen, examples, type Flags } from '../flags.js';
 import { FILE_HELP, inputFlags, rehearse, targetOptions, withInput } from '../input.js';
 import { checkOutputs, outputOptions, writeOutputs } from '../outputs.js';
 import { asJson, note, print } from '../terminal.js';
@@ -85,15 +85,22 @@ async function select(Chosen: SelectorClass, file: string, flags: Flags): Promis
   });
 }
 
+const flagsFor = ({ definition }: SelectorClass) => ({
+  Columns: roleOptions,
+  Method: definition.options,
+  Output: outputOptions,
+  ...inputFlags,
+});
+
 function addSelector(parent: Command, Chosen: SelectorClass): Command {
-  const { command: name, summary, options } = Chosen.definition;
+  const { command: name, summary } = Chosen.definition;
   const command = parent
     .command(name, { isDefault: name === DEFAULT_SELECTOR })
     .summary(summary)
     .description(`${Chosen.name}: ${summary}.`)
     .argument('<file>', FILE_HELP)
     .action((file, flags) => select(Chosen, file, flags));
-  addFlags(command, { Columns: roleOptions, Method: options, Output: outputOptions, ...inputFlags });
+  addFlagsWhenChosen(command, flagsFor(Chosen));
   return examples(command, [`select ${name} loans.csv --target default --out kept.csv`]);
 }
 
@@ -111,7 +118,7 @@ export function addSelect(program: Command): void {
         throw unknownMethod('selector', first, selectors.map(commandOf));
     });
   const [usual] = selectors.map((Chosen) => addSelector(command, Chosen));
-  command.addHelpText('after', () => `\n${usual.helpInformation().trimEnd()}`);
+  command.addHelpText('after', () => `\n${addFlags(usual, flagsFor(selectors[0])).helpInformation().trimEnd()}`);
   examples(command, [
     'select loans.csv --target default --report report.html',
     'select univariate loans.csv --target default --selection-mode fdr',
