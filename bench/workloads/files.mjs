@@ -8,7 +8,7 @@ const here = (path) => join(import.meta.dirname, path);
 const baselines = here('../baselines/files.py');
 
 async function race({ python, fastest }, path, target, peer) {
-  const command = [here('../../dist/cli.js'), 'score', 'f-classif', path, '--target', target];
+  const command = [here('../../dist/cli.cjs'), 'score', 'f-classif', path, '--target', target];
   const ours = await fastest(() => execFileSync(process.execPath, command, { stdio: 'pipe' }));
   const theirs = await fastest(() => execFileSync(python, [baselines, peer, path, target], { stdio: 'pipe' }));
   return { ours, theirs };

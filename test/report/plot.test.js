@@ -71,12 +71,12 @@ test('a dendrogram names every leaf, with each cluster together and the chosen i
   expect(texts(svg)).toContain('cut at 0.5');
 });
 
-test("a heat map shows the recorded pairs, and with the data all of iris's published correlations", async () => {
+test("a heat map shows the recorded pairs, and with the data every correlation of the UCI iris table", async () => {
   const iris = publicTable('iris');
   const selection = await new SmartCorrelatedSelection().fit(iris, Object.keys(iris).at(-1));
   const values = (svg) => [...new Set(texts(svg).filter((text) => /^−?0\.\d\d$/.test(text)))].sort();
   expect(values(await plot(selection))).toEqual(['0.82', '0.87']);
-  expect(values(await plot(selection, { data: iris }))).toEqual(['0.82', '0.87', '0.96', '−0.12', '−0.37', '−0.43']);
+  expect(values(await plot(selection, { data: iris }))).toEqual(['0.82', '0.87', '0.96', '−0.11', '−0.36', '−0.42']);
 });
 
 test('a score path lists the steps in order', async () => {

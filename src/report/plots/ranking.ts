@@ -27,7 +27,7 @@ function cutOff(bars: readonly Bar[]): number | undefined {
 }
 
 const extent = (bars: readonly Bar[]): [number, number] => {
-  const [least, most] = [Math.min(0, bars[bars.length - 1].length), Math.max(0, bars[0].length)];
+  const [least, most] = [Math.min(0, bars.at(-1)?.length ?? 0), Math.max(0, bars.at(0)?.length ?? 0)];
   return [least, most > least ? most : 1];
 };
 
@@ -41,7 +41,7 @@ function labelledBars(bars: readonly Bar[], measure: string, cut?: number): Figu
     marginTop: 6,
     marginBottom: 46,
     x: { domain: extent(bars), label: measure, labelAnchor: 'center', labelArrow: false, labelOffset: 38 },
-    y: { domain: [bars.length + 0.5, 0.5], type: 'linear', axis: null },
+    y: { domain: [Math.max(1, bars.length) + 0.5, 0.5], type: 'linear', axis: null },
     marks: [
       gridX(),
       rectY(bars, { x1: 0, x2: 'length', ...band, fill: 'colour' }),
