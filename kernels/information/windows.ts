@@ -49,27 +49,27 @@ export function outerEdge(radius: f64): f64 {
   return radius * (1 + TIE);
 }
 
-function reachesUp(values: usize, n: i32, above: i32, centre: f64, edge: f64): i32 {
-  return i32(get<f64>(values, min(above, n)) - centre <= edge);
+/** All ones in the first lane if the value `step` below `down` is within the edge, and in the second for `up`. */
+function reached(values: usize, n: i32, down: i32, up: i32, step: i32, centre: v128, edge: v128): v128 {
+  const below = v128.load64_zero(at<f64>(values, max(down - step, -1)));
+  const ends = v128.load64_lane(at<f64>(values, min(up + step, n)), below, 1);
+  return f64x2.le(f64x2.abs(f64x2.sub(ends, centre)), edge);
 }
 
-function reachesDown(values: usize, below: i32, centre: f64, edge: f64): i32 {
-  return i32(centre - get<f64>(values, max(below, -1)) <= edge);
-}
-
-/** Moves `low` and `high` out to the last values within `edge`. `step` is a power of two, best just past them. */
-function widen(values: usize, n: i32, centre: f64, edge: f64, step: i32): void {
+/**
+ * Moves `low` and `high` out to the last values within the edge. `step` is a power of four, best just past them. The
+ * search goes by quarters because its three probes at a time do not wait for one another.
+ */
+function widen(values: usize, n: i32, centre: v128, edge: v128, step: i32): void {
   let down = low;
   let up = high;
-  while (
-    inline.always(reachesUp(values, n, up + step, centre, edge)) |
-    inline.always(reachesDown(values, down - step, centre, edge))
-  ) {
-    step <<= 1;
-  }
-  for (step >>= 1; step > 0; step >>= 1) {
-    up += step & -inline.always(reachesUp(values, n, up + step, centre, edge));
-    down -= step & -inline.always(reachesDown(values, down - step, centre, edge));
+  while (v128.any_true(inline.always(reached(values, n, down, up, step, centre, edge)))) step <<= 2;
+  for (step >>= 2; step > 0; step >>= 2) {
+    let passed = inline.always(reached(values, n, down, up, step, centre, edge));
+    passed = i32x4.add(passed, inline.always(reached(values, n, down, up, 2 * step, centre, edge)));
+    passed = i32x4.add(passed, inline.always(reached(values, n, down, up, 3 * step, centre, edge)));
+    down += step * i32x4.extract_lane(passed, 0);
+    up -= step * i32x4.extract_lane(passed, 2);
   }
   low = down;
   high = up;
@@ -77,13 +77,15 @@ function widen(values: usize, n: i32, centre: f64, edge: f64, step: i32): void {
 
 /** Sets `inside` and `rim` for the window of `radius` around value i, which seldom holds `expected` values a side. */
 export function countWindow(values: usize, n: i32, i: i32, radius: f64, expected: i32): void {
-  const centre = get<f64>(values, i);
-  const edge = outerEdge(radius);
+  const centre = v128.load64_splat(at<f64>(values, i));
+  const edge = f64x2.splat(outerEdge(radius));
   low = high = i;
-  inline.always(widen(values, n, centre, innerEdge(radius), 1 << (32 - clz(expected))));
+  inline.always(widen(values, n, centre, f64x2.splat(innerEdge(radius)), 1 << ((33 - clz(expected)) & ~1)));
   inside = high - low + 1;
-  high += inline.always(reachesUp(values, n, high + 1, centre, edge));
-  low -= inline.always(reachesDown(values, low - 1, centre, edge));
+  // Without ties the rim is at most one value, and this step leaves the next search nothing to do.
+  const next = inline.always(reached(values, n, low, high, 1, centre, edge));
+  low += i32x4.extract_lane(next, 0);
+  high -= i32x4.extract_lane(next, 2);
   inline.always(widen(values, n, centre, edge, 1));
   rim = high - low + 1 - inside;
 }
