@@ -1,11 +1,10 @@
-import { checkpoint, type Run } from '../compute/run.js';
 import { figure, quote } from '../error.js';
-import { best } from '../math/ties.js';
 import { option } from '../options/option.js';
 import { choice, integer } from '../options/values.js';
 import { informationOptions } from '../scorers/information.js';
 import { labelTypeOptions, targetOfType } from '../sources/variable-types.js';
-import { informationMeasures, linearMeasures, type Measures } from './mrmr-measures.js';
+import { informationMeasures, linearMeasures } from './mrmr-measures.js';
+import { type Candidate, forwardSearch } from './mrmr-search.js';
 import type { Decision } from './selection.js';
 import { defineSelector } from './selector.js';
 
@@ -19,63 +18,12 @@ export interface MrmrFigures {
   readonly rank: number;
 }
 
-interface Candidate {
-  readonly feature: string;
-  readonly relevance: number;
-  redundancy: number;
-  score: number;
-  copyOf?: string;
-}
-
-/** The least redundancy that a quotient divides by, which keeps it finite. */
-const MIN_REDUNDANCY = 0.001;
 const [DEFAULT_SHARE, DEFAULT_LIMIT] = [0.2, 50];
 
-const SCHEMES = {
-  quotient: (relevance: number, redundancy: number): number => relevance / Math.max(redundancy, MIN_REDUNDANCY),
-  difference: (relevance: number, redundancy: number): number => relevance - redundancy,
-};
-
-/** Chooses `count` candidates, those in `first` before the others, and leaves its figures in each. */
-async function forwardSearch(
-  candidates: readonly Candidate[],
-  first: readonly Candidate[],
-  count: number,
-  measures: Measures,
-  scheme: keyof typeof SCHEMES,
-  run: Run,
-): Promise<Candidate[]> {
-  const chosen: Candidate[] = [];
-  let left = candidates;
-  while (chosen.length < count) {
-    const last = chosen.at(-1)?.feature;
-    if (last !== undefined) {
-      const shared = await measures.redundancy(
-        last,
-        left.map(({ feature }) => feature),
-      );
-      left.forEach((candidate, i) => {
-        candidate.redundancy += (shared[i] - candidate.redundancy) / chosen.length;
-        candidate.score = SCHEMES[scheme](candidate.relevance, candidate.redundancy);
-        if (measures.isCopy(last, candidate.feature, shared[i])) candidate.copyOf ??= last;
-      });
-    }
-    const novel = left.filter(({ copyOf }) => copyOf === undefined);
-    const pool = novel.length > 0 ? novel : left;
-    const next = first[chosen.length] ?? pool[best(pool.map(({ score }) => score))];
-    chosen.push(next);
-    left = left.filter((candidate) => candidate !== next);
-    await checkpoint(run, { stage: 'choosing', done: chosen.length, total: count });
-  }
-  return chosen;
-}
-
-function decide(
-  { feature, copyOf, ...figures }: Candidate,
-  rank: number,
-  count: number,
-): Decision & Partial<MrmrFigures> {
-  const evidence = `relevance ${figure(figures.relevance)}, redundancy ${figure(figures.redundancy)}`;
+function decide(candidate: Candidate, rank: number, count: number): Decision & Partial<MrmrFigures> {
+  const { feature, copyOf, ...figures } = candidate;
+  const overlap = figures.redundancy === undefined ? 'too low to compete' : `redundancy ${figure(figures.redundancy)}`;
+  const evidence = `relevance ${figure(figures.relevance)}, ${overlap}`;
   if (rank > 0) return { feature, outcome: 'kept', reason: `chosen at step ${rank} (${evidence})`, ...figures, rank };
   const reason =
     copyOf === undefined ? `not among the first ${count} chosen (${evidence})` : `a copy of ${quote(copyOf)}`;
@@ -115,7 +63,7 @@ export const MRMR = defineSelector({
     const distinct = await summaries.distinct(irrelevant, 1);
     const constants = new Set(irrelevant.filter((_, i) => distinct[i] <= 1));
     const candidates = measures.relevance
-      .map((relevance, i) => ({ feature: features[i], relevance, redundancy: 0, score: relevance }))
+      .map((relevance, i) => ({ feature: features[i], relevance }))
       .filter(({ feature }) => !constants.has(feature));
 
     const first = [...new Set(keep)].flatMap((name) => candidates.filter(({ feature }) => feature === name));
@@ -129,7 +77,7 @@ export const MRMR = defineSelector({
         ...candidates.map((candidate) => decide(candidate, chosen.indexOf(candidate) + 1, count)),
         ...Array.from(constants, (feature) => ({ feature, outcome: 'dropped', reason: 'constant' }) as const),
       ],
-      details: { order: chosen.map(({ feature }) => feature), scorePath: chosen.map(({ score }) => score) },
+      details: { order: chosen.map(({ feature }) => feature), scorePath: chosen.map(({ score }) => score as number) },
       notes: isDefault
         ? [`MRMR ranks columns but does not judge how many are needed. Set \`maxFeatures\` to get other than ${count}.`]
         : [],

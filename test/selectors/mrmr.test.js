@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { chi2, MRMR, mutualInfo } from '../../src/index.js';
+import { chi2, correlation, fRegression, MRMR, mutualInfo } from '../../src/index.js';
 import { mean } from '../../src/math/sum.js';
 import { awkwardTable, expectNumbers, randomClasses } from '../support/awkward.js';
-import { fill, publicTable } from '../support/tables.js';
+import { factorTable, fill, mapColumns, publicTable } from '../support/tables.js';
 
 const VARIANTS = ['f', 'mutual_info'].flatMap((relevance) =>
   ['quotient', 'difference'].map((scheme) => ({ relevance, scheme })),
@@ -27,6 +27,25 @@ test.each([
   const selection = await new MRMR({ maxFeatures: 4, scheme }).fit(publicTable(name), 'target');
   expect(selection.order).toEqual(order);
   expect(selection.scorePath).toEqual(scores.map((score) => expect.closeTo(score, 6)));
+});
+
+test.each([
+  ['quotient', (relevance, redundancy) => relevance / Math.max(redundancy, 0.001)],
+  ['difference', (relevance, redundancy) => relevance - redundancy],
+])('on a wide table, the %s takes the path of a search that compares every column', async (scheme, combine) => {
+  const X = mapColumns(factorTable(2000, 300, 5), (column) => Float64Array.from(column));
+  const y = X.c0.map((value, i) => value + X.c1[i] + X.c2[i]);
+  const { features, scores: relevance } = await fRegression(X, y);
+  const [order, shared] = [[], []];
+  while (order.length < 90) {
+    const scores = features.map((name, j) => {
+      if (order.includes(name)) return -Infinity;
+      return order.length === 0 ? relevance[j] : combine(relevance[j], mean(shared.map((r) => r[j])));
+    });
+    order.push(features[scores.indexOf(Math.max(...scores))]);
+    shared.push((await correlation(X, X[order.at(-1)])).scores);
+  }
+  expect((await new MRMR({ scheme, maxFeatures: 90 }).fit(X, y)).order).toEqual(order);
 });
 
 test('with mutual information, each step takes the best relevance less mean redundancy', async () => {
