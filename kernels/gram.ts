@@ -1,8 +1,8 @@
 // All dot products of two lists of vectors, in doubles.
 //
-// Vectors are packed in threes: a triple is v128[3 × pairs], each three of which hold two rows of its three vectors.
-// The result is a list of 3 × 3 tiles, f64[9] each, for each left triple and then each right one that it needs.
-import { at, get, increase, present, set, total } from './lib/arrays';
+// Vectors are packed in fours: a quad is f64[4 × rows], row by row. The result is a list of 4 × 4 tiles, f64[16] each,
+// for each left quad and then each right one that it needs.
+import { at, get, present, set } from './lib/arrays';
 import { standardized } from './lib/standardize';
 
 export { allocate, mark, release } from './lib/arena';
@@ -20,58 +20,61 @@ export function packVector(
   packed: usize,
   index: i32,
 ): void {
-  let out = at<v128>(packed, (index / 3) * 3 * pairs + (index % 3));
-  for (let i = 0; i < pairs; i++, out += 48) {
+  let out = at<f64>(packed, (index >> 2) * 8 * pairs + (index & 3));
+  for (let i = 0; i < pairs; i++, out += 64) {
     const values = get<v128>(x, i);
     let z = inline.always(standardized(values, scaling));
     if (power == 0) z = v128.and(f64x2.splat(1), present(values));
     else if (power == 2) z = f64x2.mul(z, z);
-    v128.store(out, f64x2.mul(z, get<v128>(roots, i)));
+    z = f64x2.mul(z, get<v128>(roots, i));
+    v128.store64_lane(out, z, 0);
+    v128.store64_lane(out, z, 1, 32);
   }
 }
 
-function addTile(left: usize, right: usize, pairs: i32, tile: usize): void {
-  let s00 = f64x2.splat(0);
-  let s01 = s00;
-  let s02 = s00;
-  let s10 = s00;
-  let s11 = s00;
-  let s12 = s00;
-  let s20 = s00;
-  let s21 = s00;
-  let s22 = s00;
-  for (const end = left + 48 * usize(pairs); left < end; left += 48, right += 48) {
+/** Eight sums, six loads and one product fill the fifteen registers that V8 has on x64. One more would spill. */
+export function addTile(left: usize, right: usize, pairs: i32, tile: usize): void {
+  let s0 = get<v128>(tile, 0);
+  let s1 = get<v128>(tile, 1);
+  let s2 = get<v128>(tile, 2);
+  let s3 = get<v128>(tile, 3);
+  let s4 = get<v128>(tile, 4);
+  let s5 = get<v128>(tile, 5);
+  let s6 = get<v128>(tile, 6);
+  let s7 = get<v128>(tile, 7);
+  const end = left + 64 * usize(pairs);
+  do {
     const x = v128.load(right);
     const y = v128.load(right, 16);
-    const z = v128.load(right, 32);
-    let a = v128.load(left);
-    s00 = f64x2.add(s00, f64x2.mul(a, x));
-    s01 = f64x2.add(s01, f64x2.mul(a, y));
-    s02 = f64x2.add(s02, f64x2.mul(a, z));
-    a = v128.load(left, 16);
-    s10 = f64x2.add(s10, f64x2.mul(a, x));
-    s11 = f64x2.add(s11, f64x2.mul(a, y));
-    s12 = f64x2.add(s12, f64x2.mul(a, z));
-    a = v128.load(left, 32);
-    s20 = f64x2.add(s20, f64x2.mul(a, x));
-    s21 = f64x2.add(s21, f64x2.mul(a, y));
-    s22 = f64x2.add(s22, f64x2.mul(a, z));
-  }
-  increase<f64>(tile, 0, total(s00));
-  increase<f64>(tile, 1, total(s01));
-  increase<f64>(tile, 2, total(s02));
-  increase<f64>(tile, 3, total(s10));
-  increase<f64>(tile, 4, total(s11));
-  increase<f64>(tile, 5, total(s12));
-  increase<f64>(tile, 6, total(s20));
-  increase<f64>(tile, 7, total(s21));
-  increase<f64>(tile, 8, total(s22));
+    let a = v128.load64_splat(left);
+    s0 = f64x2.add(s0, f64x2.mul(a, x));
+    s1 = f64x2.add(s1, f64x2.mul(a, y));
+    a = v128.load64_splat(left, 8);
+    s2 = f64x2.add(s2, f64x2.mul(a, x));
+    s3 = f64x2.add(s3, f64x2.mul(a, y));
+    a = v128.load64_splat(left, 16);
+    s4 = f64x2.add(s4, f64x2.mul(a, x));
+    s5 = f64x2.add(s5, f64x2.mul(a, y));
+    a = v128.load64_splat(left, 24);
+    s6 = f64x2.add(s6, f64x2.mul(a, x));
+    s7 = f64x2.add(s7, f64x2.mul(a, y));
+    left += 32;
+    right += 32;
+  } while (left < end);
+  set<v128>(tile, 0, s0);
+  set<v128>(tile, 1, s1);
+  set<v128>(tile, 2, s2);
+  set<v128>(tile, 3, s3);
+  set<v128>(tile, 4, s4);
+  set<v128>(tile, 5, s5);
+  set<v128>(tile, 6, s6);
+  set<v128>(tile, 7, s7);
 }
 
-/** Right triples that stay in the second-level cache while all the left ones pass. */
+/** Right quads that stay in the second-level cache while all the left ones pass. */
 const PANEL = 24;
 
-/** Adds to `tiles`. If `left` is `right`, a left triple needs only itself and the later ones. */
+/** Adds to `tiles`. If `left` is `right`, a left quad needs only itself and the later ones. */
 export function addProducts(left: usize, lefts: i32, right: usize, rights: i32, pairs: i32, tiles: usize): void {
   for (let from = 0; from < rights; from += PANEL) {
     const to = min(rights, from + PANEL);
@@ -79,10 +82,10 @@ export function addProducts(left: usize, lefts: i32, right: usize, rights: i32, 
       const first = left == right ? i : 0;
       for (let j = max(first, from); j < to; j++) {
         addTile(
-          at<v128>(left, 3 * pairs * i),
-          at<v128>(right, 3 * pairs * j),
+          at<v128>(left, 4 * pairs * i),
+          at<v128>(right, 4 * pairs * j),
           pairs,
-          at<f64>(tiles, 9 * (row + j - first)),
+          at<f64>(tiles, 16 * (row + j - first)),
         );
       }
       row += rights - first;

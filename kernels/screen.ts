@@ -4,7 +4,8 @@
 // padding, and for nothing else. By Cauchy–Schwarz no sum of products can then overflow 32 bits.
 // Each column has a record of f64[FIELDS + stages]: the fields below, then its length after each stage.
 // A pair is settled as soon as the rows so far, and the most that the rest could add, leave it below the threshold.
-import { at, get, present, set } from './lib/arrays';
+import { mark, release } from './lib/arena';
+import { array, at, get, present, set } from './lib/arrays';
 import { standardized } from './lib/standardize';
 
 export { allocate, mark, release } from './lib/arena';
@@ -105,92 +106,116 @@ export function quantize(column: i32, x: usize, roots: usize, scaling: usize, ga
     set<f64>(own, FIELDS + stage, sqrt(rest));
     rest += quantizeStage(at<f64>(x, first), roots ? at<f64>(roots, first) : 0, scaling, at<i16>(plane(column), first));
   }
-  // Weighted rows cannot be centred afresh on an overlap, so nothing is claimed for them. The 1 covers the doubles' own error.
+  // Weighted rows cannot be centred afresh on an overlap, so nothing is claimed for them. The 1 covers floating point's own error.
   set<f64>(own, ERROR, roots && gaps > 0 ? Infinity : 0.5 * sqrt(f64(stages * stageRows)) + sqrt(moved) + 1);
   set<f64>(own, GAPS, gaps);
   set<f64>(own, RANK_STEP, ranked ? get<f64>(scaling, 3) : 0);
 }
 
-/** The dot products of a tile so far: three rows of four, the last of each unused. */
-const dots = memory.data(48, 16);
+/** The dot products so far of a tile: two left columns, each against four right ones. */
+const dots = memory.data(32, 16);
 
-/** Adds the lanes of each of three vectors to one row of `dots`. */
-function addRow(row: usize, a: v128, b: v128, c: v128): void {
+/** Adds the lanes of each of four vectors to one row of `dots`. */
+function addRow(row: usize, a: v128, b: v128, c: v128, d: v128): void {
   const ab = i32x4.add(v128.shuffle<i32>(a, b, 0, 4, 1, 5), v128.shuffle<i32>(a, b, 2, 6, 3, 7));
-  const cc = i32x4.add(c, v128.shuffle<i32>(c, c, 2, 3, 0, 1));
-  const sums = i32x4.add(v128.shuffle<i32>(ab, cc, 0, 1, 4, 4), v128.shuffle<i32>(ab, cc, 2, 3, 5, 5));
+  const cd = i32x4.add(v128.shuffle<i32>(c, d, 0, 4, 1, 5), v128.shuffle<i32>(c, d, 2, 6, 3, 7));
+  const sums = i32x4.add(v128.shuffle<i64>(ab, cd, 0, 2), v128.shuffle<i64>(ab, cd, 1, 3));
   v128.store(row, i32x4.add(v128.load(row), sums));
 }
 
-/** Adds the bytes `from` to `to` of three columns against three to `dots`. */
-function addTile(a0: usize, a1: usize, a2: usize, b0: usize, b1: usize, b2: usize, from: usize, to: usize): void {
-  let s00 = i32x4.splat(0);
-  let s01 = s00;
-  let s02 = s00;
-  let s10 = s00;
-  let s11 = s00;
-  let s12 = s00;
-  let s20 = s00;
-  let s21 = s00;
-  let s22 = s00;
-  for (let i = from; i < to; i += 16) {
-    const x = v128.load(b0 + i);
-    const y = v128.load(b1 + i);
-    const z = v128.load(b2 + i);
-    let a = v128.load(a0 + i);
-    s00 = i32x4.add(s00, i32x4.dot_i16x8_s(a, x));
-    s01 = i32x4.add(s01, i32x4.dot_i16x8_s(a, y));
-    s02 = i32x4.add(s02, i32x4.dot_i16x8_s(a, z));
-    a = v128.load(a1 + i);
-    s10 = i32x4.add(s10, i32x4.dot_i16x8_s(a, x));
-    s11 = i32x4.add(s11, i32x4.dot_i16x8_s(a, y));
-    s12 = i32x4.add(s12, i32x4.dot_i16x8_s(a, z));
-    a = v128.load(a2 + i);
-    s20 = i32x4.add(s20, i32x4.dot_i16x8_s(a, x));
-    s21 = i32x4.add(s21, i32x4.dot_i16x8_s(a, y));
-    s22 = i32x4.add(s22, i32x4.dot_i16x8_s(a, z));
+/** The stages `from` to `to` of a quad's four columns are put side by side, eight rows of each in turn. */
+function interleave(rights: usize, from: i32, to: i32, quad: usize): void {
+  for (let j = 0; j < 4; j++) {
+    const column = plane(get<i32>(rights, j));
+    for (let i = (from * stageRows) >> 3; i < (to * stageRows) >> 3; i++)
+      set<v128>(quad, 4 * i + j, get<v128>(column, i));
   }
-  inline.always(addRow(dots, s00, s01, s02));
-  inline.always(addRow(dots + 16, s10, s11, s12));
-  inline.always(addRow(dots + 32, s20, s21, s22));
 }
 
-/** Whether a pair without gaps is settled: |a·b| is at most |dot so far| + the two rests' lengths multiplied + rounding. */
-function settled(dot: i32, a: usize, b: usize, stage: i32, threshold: f64): bool {
-  const errorA = get<f64>(a, ERROR);
-  const errorB = get<f64>(b, ERROR);
-  const rest = get<f64>(a, FIELDS + stage) * get<f64>(b, FIELDS + stage);
-  return abs(f64(dot)) + rest + LENGTH * (errorA + errorB) + errorA * errorB <= threshold * LENGTH * LENGTH;
+/** Adds `bytes` of two columns against an interleaved quad to `dots`. A larger tile would spill V8's registers. */
+export function addTile(a: usize, b: usize, quad: usize, bytes: usize): void {
+  let a0 = i32x4.splat(0);
+  let a1 = a0;
+  let a2 = a0;
+  let a3 = a0;
+  let b0 = a0;
+  let b1 = a0;
+  let b2 = a0;
+  let b3 = a0;
+  const end = a + bytes;
+  do {
+    const x = v128.load(a);
+    const y = v128.load(b);
+    let right = v128.load(quad);
+    a0 = i32x4.add(a0, i32x4.dot_i16x8_s(x, right));
+    b0 = i32x4.add(b0, i32x4.dot_i16x8_s(y, right));
+    right = v128.load(quad, 16);
+    a1 = i32x4.add(a1, i32x4.dot_i16x8_s(x, right));
+    b1 = i32x4.add(b1, i32x4.dot_i16x8_s(y, right));
+    right = v128.load(quad, 32);
+    a2 = i32x4.add(a2, i32x4.dot_i16x8_s(x, right));
+    b2 = i32x4.add(b2, i32x4.dot_i16x8_s(y, right));
+    right = v128.load(quad, 48);
+    a3 = i32x4.add(a3, i32x4.dot_i16x8_s(x, right));
+    b3 = i32x4.add(b3, i32x4.dot_i16x8_s(y, right));
+    a += 16;
+    b += 16;
+    quad += 64;
+  } while (a < end);
+  inline.always(addRow(dots, a0, a1, a2, a3));
+  inline.always(addRow(dots + 16, b0, b1, b2, b3));
 }
 
-/** Σa, Σb, Σa², Σb², Σab and the count of gaps over the rows so far where neither column has one. */
+/** The records of the current quad, field by field, as f32x4. */
+let quadRecords: usize = 0;
+
+/**
+ * A bit for each column of the quad that is not settled against `left`, where neither has gaps. |a·b| is at most
+ * |dot so far| + the lengths of the two rests multiplied + what rounding can add.
+ */
+function unsettled(row: usize, left: i32, stage: i32, limit: v128): i32 {
+  const error = f32x4.splat(f32(get<f64>(record(left), ERROR)));
+  const errors = get<v128>(quadRecords, ERROR);
+  const rounding = f32x4.add(f32x4.mul(f32x4.splat(f32(LENGTH)), f32x4.add(error, errors)), f32x4.mul(error, errors));
+  const rest = f32x4.mul(
+    f32x4.splat(f32(get<f64>(record(left), FIELDS + stage))),
+    get<v128>(quadRecords, FIELDS + stage),
+  );
+  const soFar = f32x4.convert_i32x4_s(i32x4.abs(v128.load(row)));
+  return i32x4.bitmask(f32x4.gt(f32x4.add(f32x4.add(soFar, rest), rounding), limit));
+}
+
+/** Σa, Σb, Σa², Σb², Σab and the count, over the rows so far where both columns are present. */
 const overlap = memory.data(48, 16);
 
-function addOverlap(a: usize, b: usize, from: usize, to: usize): void {
+export function addOverlap(a: usize, b: usize, bytes: usize): void {
   const zero = i32x4.splat(0);
-  const ones = i16x8.splat(1);
   let sumA = zero;
   let sumB = zero;
   let aa = zero;
   let bb = zero;
   let ab = zero;
-  let gaps = zero;
-  for (let i = from; i < to; i += 16) {
-    let x = v128.load(a + i);
-    let y = v128.load(b + i);
-    const gap = v128.or(i16x8.eq(x, zero), i16x8.eq(y, zero));
-    x = v128.andnot(x, gap);
-    y = v128.andnot(y, gap);
-    sumA = i32x4.add(sumA, i32x4.dot_i16x8_s(x, ones));
-    sumB = i32x4.add(sumB, i32x4.dot_i16x8_s(y, ones));
+  let count = zero;
+  const end = a + bytes;
+  do {
+    const left = v128.load(a);
+    const right = v128.load(b);
+    // All ones, which is −1, where both are present.
+    const both = i16x8.ne(i16x8.min_u(left, right), zero);
+    const x = v128.and(left, both);
+    const y = v128.and(right, both);
+    sumA = i32x4.sub(sumA, i32x4.dot_i16x8_s(x, both));
+    sumB = i32x4.sub(sumB, i32x4.dot_i16x8_s(y, both));
     aa = i32x4.add(aa, i32x4.dot_i16x8_s(x, x));
     bb = i32x4.add(bb, i32x4.dot_i16x8_s(y, y));
     ab = i32x4.add(ab, i32x4.dot_i16x8_s(x, y));
-    gaps = i32x4.add(gaps, i32x4.dot_i16x8_s(gap, gap));
-  }
+    count = i32x4.add(count, i32x4.dot_i16x8_s(both, both));
+    a += 16;
+    b += 16;
+  } while (a < end);
   v128.store(overlap, f64x2.add(v128.load(overlap), f64x2(lanes(sumA), lanes(sumB))));
   v128.store(overlap, f64x2.add(v128.load(overlap, 16), f64x2(lanes(aa), lanes(bb))), 16);
-  v128.store(overlap, f64x2.add(v128.load(overlap, 32), f64x2(lanes(ab), lanes(gaps))), 32);
+  v128.store(overlap, f64x2.add(v128.load(overlap, 32), f64x2(lanes(ab), lanes(count))), 32);
 }
 
 /** The greatest cosine after turning, towards 0, an angle that has this cosine by one that has this sine. */
@@ -205,7 +230,7 @@ function turned(cosine: f64, sine: f64): f64 {
  * column by at most its error over √V. Ranking afresh moves each rank, after centring, by at most half the other's gaps.
  */
 function overlapBound(a: usize, b: usize, stage: i32): f64 {
-  const count = f64((stage + 1) * stageRows) - get<f64>(overlap, 5);
+  const count = get<f64>(overlap, 5);
   const ahead = f64((stages - stage - 1) * stageRows);
   const sums = v128.load(overlap);
   const means = f64x2.div(sums, f64x2.splat(count));
@@ -235,7 +260,8 @@ function mayExceedWithGaps(left: i32, right: i32, threshold: f64): bool {
   v128.store(overlap, i32x4.splat(0), 16);
   v128.store(overlap, i32x4.splat(0), 32);
   for (let done = 0, stage = min(max(0, usualStage - 1), stages - 1); stage < stages; done = ++stage) {
-    addOverlap(plane(left), plane(right), 2 * done * stageRows, 2 * (stage + 1) * stageRows);
+    const offset = 2 * usize(done * stageRows);
+    addOverlap(plane(left) + offset, plane(right) + offset, 2 * usize((stage + 1 - done) * stageRows));
     if (!(overlapBound(record(left), record(right), stage) <= threshold)) continue;
     usualStage += i32(stage > usualStage) - i32(stage < usualStage);
     return false;
@@ -243,50 +269,44 @@ function mayExceedWithGaps(left: i32, right: i32, threshold: f64): bool {
   return true;
 }
 
-/** Bit 3i + j is set for each pair of `lefts[i]` and `rights[j]` that stays open, of those that `open` has. */
-function screenTile(lefts: usize, rights: usize, open: i32, threshold: f64): i32 {
-  let gaps: f64 = 0;
-  for (let i = 0; i < 3; i++)
-    gaps += get<f64>(record(get<i32>(lefts, i)), GAPS) + get<f64>(record(get<i32>(rights, i)), GAPS);
-  if (gaps > 0) {
-    for (let bit = 0; bit < 9; bit++) {
-      if (open & (1 << bit) && !mayExceedWithGaps(get<i32>(lefts, bit / 3), get<i32>(rights, bit % 3), threshold))
-        open ^= 1 << bit;
-    }
-    return open;
-  }
+/** How many stages of the current quad are interleaved. */
+let interleaved = 0;
+
+/** Narrows `open`, whose bit 4i + j stands for `lefts[i]` and `rights[j]`, where none of them has gaps. */
+function screenTile(lefts: usize, rights: usize, quad: usize, open: i32, threshold: f64): i32 {
+  const a = get<i32>(lefts, 0);
+  const b = get<i32>(lefts, 1);
+  const limit = f32x4.splat(f32(threshold * LENGTH * LENGTH));
   v128.store(dots, i32x4.splat(0));
   v128.store(dots, i32x4.splat(0), 16);
-  v128.store(dots, i32x4.splat(0), 32);
   // Unrelated columns cannot be settled before a share 1 − threshold of the rows.
   const first = min(i32((1.02 - threshold) * f64(stages)), stages - 1);
   for (let done = 0, stage = first; open && stage < stages; done = ++stage) {
-    addTile(
-      plane(get<i32>(lefts, 0)),
-      plane(get<i32>(lefts, 1)),
-      plane(get<i32>(lefts, 2)),
-      plane(get<i32>(rights, 0)),
-      plane(get<i32>(rights, 1)),
-      plane(get<i32>(rights, 2)),
-      2 * done * stageRows,
-      2 * (stage + 1) * stageRows,
-    );
-    for (let i = 0; i < 3; i++) {
-      const a = record(get<i32>(lefts, i));
-      for (let j = 0; j < 3; j++) {
-        const closes = inline.always(
-          settled(get<i32>(dots, 4 * i + j), a, record(get<i32>(rights, j)), stage, threshold),
-        );
-        open &= ~(i32(closes) << (3 * i + j));
-      }
-    }
+    if (interleaved <= stage) interleave(rights, interleaved, stage + 1, quad);
+    interleaved = max(interleaved, stage + 1);
+    const offset = 2 * usize(done * stageRows);
+    addTile(plane(a) + offset, plane(b) + offset, quad + 4 * offset, 2 * usize((stage + 1 - done) * stageRows));
+    open &=
+      inline.always(unsettled(dots, a, stage, limit)) | (inline.always(unsettled(dots + 16, b, stage, limit)) << 4);
   }
   return open;
 }
 
+function screenTileWithGaps(lefts: usize, rights: usize, open: i32, threshold: f64): i32 {
+  for (let bit = 0; bit < 8; bit++) {
+    if (open & (1 << bit) && !mayExceedWithGaps(get<i32>(lefts, bit >> 2), get<i32>(rights, bit & 3), threshold))
+      open ^= 1 << bit;
+  }
+  return open;
+}
+
+function gapsOf(columns: usize, i: i32): f64 {
+  return get<f64>(record(get<i32>(columns, i)), GAPS);
+}
+
 /**
  * Writes to `pairs` (i32[2 × leftCount × rightCount]) each left column with a later right one that is not settled, and
- * gives their number. Both lists (i32) ascend, and are padded with valid columns to a multiple of three.
+ * gives their number. Both lists (i32) are followed by three valid columns of padding.
  */
 export function screen(
   lefts: usize,
@@ -296,22 +316,30 @@ export function screen(
   threshold: f64,
   pairs: usize,
 ): i32 {
+  const point = mark();
+  const quad = array<i16>(4 * stages * stageRows);
+  quadRecords = array<v128>(FIELDS + stages);
   let count = 0;
-  for (let j = 0; j < rightCount; j += 3) {
-    for (let i = 0; i < leftCount; i += 3) {
-      const inside = i + 3 <= leftCount && j + 3 <= rightCount && get<i32>(lefts, i + 2) < get<i32>(rights, j);
-      let open = inside ? 511 : 0;
-      for (let bit = 0; !inside && bit < 9; bit++) {
-        const left = i + bit / 3;
-        const right = j + (bit % 3);
-        open |= i32(left < leftCount && right < rightCount && get<i32>(lefts, left) < get<i32>(rights, right)) << bit;
-      }
-      if (open) open = screenTile(at<i32>(lefts, i), at<i32>(rights, j), open, threshold);
+  for (let j = 0; j < rightCount; j += 4) {
+    const four = at<i32>(rights, j);
+    for (let k = 0; k < 4 * (FIELDS + stages); k++)
+      set<f32>(quadRecords, k, f32(get<f64>(record(get<i32>(four, k & 3)), k >> 2)));
+    const complete = gapsOf(four, 0) + gapsOf(four, 1) + gapsOf(four, 2) + gapsOf(four, 3) == 0;
+    const real = (1 << min(4, rightCount - j)) - 1;
+    interleaved = 0;
+    for (let i = 0; i < leftCount; i += 2) {
+      const two = at<i32>(lefts, i);
+      let open = real & i32x4.bitmask(i32x4.lt_s(v128.load32_splat(two), v128.load(four)));
+      if (i + 1 < leftCount)
+        open |= (real & i32x4.bitmask(i32x4.lt_s(v128.load32_splat(two, 4), v128.load(four)))) << 4;
+      if (complete && gapsOf(two, 0) + gapsOf(two, 1) == 0) open = screenTile(two, four, quad, open, threshold);
+      else open = screenTileWithGaps(two, four, open, threshold);
       for (; open; open &= open - 1) {
-        set<i32>(pairs, 2 * count, get<i32>(lefts, i + ctz(open) / 3));
-        set<i32>(pairs, 2 * count++ + 1, get<i32>(rights, j + (ctz(open) % 3)));
+        set<i32>(pairs, 2 * count, get<i32>(two, ctz(open) >> 2));
+        set<i32>(pairs, 2 * count++ + 1, get<i32>(four, ctz(open) & 3));
       }
     }
   }
+  release(point);
   return count;
 }

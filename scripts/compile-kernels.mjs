@@ -11,9 +11,6 @@ const FLAGS = [
 
 async function compile(entry) {
   const { default: asc } = await import('assemblyscript/asc');
-  const { default: binaryen } = await import('assemblyscript/binaryen');
-  // V8 swaps in optimized code only when a function is next called, so loops must stay out of their one caller.
-  binaryen.setOneCallerInlineMaxSize(30);
   const files = new Map();
   const { error, stderr } = await asc.main([entry, ...FLAGS], { writeFile: (name, data) => files.set(name, data) });
   if (error) throw new Error(`${entry} does not compile:\n${stderr}`);

@@ -17,7 +17,7 @@ export interface Slab {
   readonly roots: Float64Array;
 }
 
-/** Rows packed at once: a triple of vectors then takes 12 kB, and two fit in the first-level cache. */
+/** Rows packed at once: four vectors then take 16 kB, and eight fit in the first-level cache. */
 const DEPTH = 512;
 
 export function start(_: undefined, space: Workspace<Exports>): (slab: Slab) => Float64Array {
@@ -25,8 +25,8 @@ export function start(_: undefined, space: Workspace<Exports>): (slab: Slab) => 
   const [x, roots] = [space.zeros(Float64Array, DEPTH), space.allocate(Float64Array, DEPTH)];
 
   function packer({ columns, scalings, power }: Vectors) {
-    const triples = Math.ceil(columns.length / 3);
-    const [packed, scaling] = [space.allocate(Float64Array, 3 * triples * DEPTH), space.put(scalings)];
+    const quads = Math.ceil(columns.length / 4);
+    const [packed, scaling] = [space.allocate(Float64Array, 4 * quads * DEPTH), space.put(scalings)];
     const pack = (from: number, pairs: number): void => {
       const buffer = space.view(Float64Array, x, DEPTH);
       columns.forEach((column, j) => {
@@ -35,23 +35,23 @@ export function start(_: undefined, space: Workspace<Exports>): (slab: Slab) => 
         kernel.packVector(x, roots, pairs, scaling + 32 * j, power, packed, j);
       });
     };
-    // The vectors that fill up the last triple are never read back, but leftover bits there could be slow to multiply.
-    space.view(Float64Array, packed, 3 * triples * DEPTH).fill(0);
-    return { triples, packed, pack };
+    // The vectors that fill up the last quad are never read back, but leftover bits there could be slow to multiply.
+    space.view(Float64Array, packed, 4 * quads * DEPTH).fill(0);
+    return { quads, packed, pack };
   }
 
   return (slab) =>
     space.scoped(() => {
       const left = packer(slab.left);
       const right = slab.right ? packer(slab.right) : left;
-      const length = 9 * (slab.right ? left.triples * right.triples : (left.triples * (left.triples + 1)) / 2);
+      const length = 16 * (slab.right ? left.quads * right.quads : (left.quads * (left.quads + 1)) / 2);
       const tiles = space.zeros(Float64Array, length);
       for (let from = 0; from < slab.roots.length; from += DEPTH) {
         const part = slab.roots.subarray(from, from + DEPTH);
         const pairs = Math.ceil(part.length / 2);
         space.view(Float64Array, roots, DEPTH).fill(0).set(part);
         for (const side of new Set([left, right])) side.pack(from, pairs);
-        kernel.addProducts(left.packed, left.triples, right.packed, right.triples, pairs, tiles);
+        kernel.addProducts(left.packed, left.quads, right.packed, right.quads, pairs, tiles);
       }
       kernel.roundSums(tiles, length);
       return space.view(Float64Array, tiles, length).slice();

@@ -5,7 +5,7 @@ import type { Frame } from './frame.js';
 import { start, type Vectors } from './gram.task.js';
 
 /** The most columns, and cells of them, that a thread is given at once. */
-const BLOCK = 1023;
+const BLOCK = 1024;
 const SLAB_CELLS = 2 ** 20;
 
 function part({ columns, scalings, power }: Vectors, first: number, from: number, to: number): Vectors {
@@ -35,20 +35,13 @@ export async function meanProducts(frame: Frame, left: Vectors, right?: Vectors)
   function add(tiles: Float64Array, index: number): void {
     const { i, j } = slabs[index];
     const [bottom, end] = [Math.min(height, i + BLOCK), Math.min(width, j + BLOCK)];
-    for (let top = i, first = 0; top < bottom; top += 3) {
+    for (let top = i, first = 0; top < bottom; top += 4) {
       const begin = right || i !== j ? j : top;
-      for (let row = top; row < Math.min(bottom, top + 3); row++) {
-        for (
-          let column = begin, tile = first + 3 * (row - top), at = row * width;
-          column < end;
-          column += 3, tile += 9
-        ) {
-          products[at + column] += tiles[tile];
-          if (column + 1 < end) products[at + column + 1] += tiles[tile + 1];
-          if (column + 2 < end) products[at + column + 2] += tiles[tile + 2];
-        }
+      for (let row = top; row < Math.min(bottom, top + 4); row++) {
+        const [from, to] = [first + 4 * (row - top), row * width + begin];
+        for (let k = 0; k < end - begin; k++) products[to + k] += tiles[from + ((k >> 2) << 4) + (k & 3)];
       }
-      first += 9 * Math.ceil((end - begin) / 3);
+      first += 16 * Math.ceil((end - begin) / 4);
     }
   }
 

@@ -18,9 +18,9 @@ export interface Block {
 /** The unsettled pairs of a block, flat, from a workspace that holds the columns. */
 export function screenBlock(space: Workspace<Exports>, { left, right, threshold }: Block): Int32Array {
   const padded = (list: Int32Array): number => {
-    const address = space.allocate(Int32Array, list.length + 2);
+    const address = space.allocate(Int32Array, list.length + 3);
     space
-      .view(Int32Array, address, list.length + 2)
+      .view(Int32Array, address, list.length + 3)
       .fill(list[0])
       .set(list);
     return address;

@@ -71,11 +71,11 @@ export async function buildScreen(
     async open(lefts, rights, threshold) {
       const [left, right] = [varying(lefts), varying(rights)];
       const cost = left.length * right.length * (rows * (1.05 - threshold) * nanoseconds + 2) * 1e-6;
-      const runs = left.length > 0 ? chunks(Math.ceil(right.length / 3), cost) : [];
+      const runs = left.length > 0 ? chunks(Math.ceil(right.length / 4), cost) : [];
       const found = await job.map({
         count: runs.length,
         cost,
-        item: (i) => ({ left, right: right.subarray(3 * runs[i][0], 3 * runs[i][1]), threshold }),
+        item: (i) => ({ left, right: right.subarray(4 * runs[i][0], 4 * runs[i][1]), threshold }),
       });
       return found.flatMap((flat) =>
         Array.from({ length: flat.length / 2 }, (_, i): Positions => [flat[2 * i], flat[2 * i + 1]]),
