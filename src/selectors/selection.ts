@@ -1,9 +1,11 @@
 import { type Data, isSource, type Source } from '../sources/source.js';
 import type { Field } from '../table/column.js';
 import { containerOf } from '../table/containers.js';
+import type { DialectName } from '../table/sql-syntax.js';
 import { Table } from '../table/table.js';
 import { methodsOf } from './encoding.js';
 import { restore, save } from './saved.js';
+import { selectStatement } from './to-sql.js';
 
 /** Why one column stayed or went. Each selector adds the figures behind it. */
 export interface Decision {
@@ -85,6 +87,11 @@ export class Selection<Figures = object> implements SelectionData<Figures> {
   transform<X extends Data>(X: X): Transformed<X> {
     const data: Data = X;
     return (data instanceof Table || isSource(data) ? data : containerOf(data)).select(this.selected) as Transformed<X>;
+  }
+
+  /** The SELECT of the selected columns. `from` is SQL and goes in as it is: a table, a subquery or a table function. */
+  toSQL(from: string, dialect: DialectName): string {
+    return selectStatement(this, from, dialect);
   }
 
   toJSON(): object {

@@ -2,7 +2,7 @@ import { FeatsiftError, quote } from '../../error.js';
 import type { Column } from '../../table/column.js';
 import { bare, type Cells } from './cells.js';
 
-const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt|average|mean)\b/i;
+export const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt|average|mean)\b/i;
 /** Fewer rows add up to the last by chance. */
 const FEWEST_ROWS = 6;
 

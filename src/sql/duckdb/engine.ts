@@ -1,0 +1,121 @@
+import { rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import type { Run } from '../../compute/run.js';
+import { FeatsiftError } from '../../error.js';
+import { SYNTAX } from '../../table/sql-syntax.js';
+import { closedError, type Dialect, type Engine, type Row } from '../engine.js';
+
+const dialect: Dialect = {
+  ...SYNTAX.duckdb,
+  width: 50,
+  sortedCells: 2e6,
+  sum: 'kahan_sum',
+  length: 'len',
+  rowNumber: 'row_number() OVER ()',
+  // The inner hash only combines those of its arguments, and the outer one mixes them.
+  hash: (values) => `hash(hash(${values.join(', ')}))`,
+  milliseconds: (cell) => `epoch_us(${cell}) / 1e3`,
+  stack: (lists) =>
+    Object.entries(lists)
+      .map(([name, values]) => `unnest([${values.join(', ')}]) AS ${name}`)
+      .join(', '),
+  store: (name, query) => `CREATE TABLE ${name} AS ${query}`,
+  discard: (name) => `DROP TABLE IF EXISTS ${name}`,
+};
+
+/** DuckDB needs about this many megabytes for each thread, and this many in all. What does not fit goes to disk. */
+const MEMORY = { perThread: 128, least: 512 };
+/** An interrupt is lost if it comes before a statement has begun, so it is repeated at this interval. */
+const INTERRUPT_MS = 20;
+
+function explain(error: unknown): FeatsiftError {
+  // What follows LINE is our statement, and what follows "Possible" is advice on settings that a user cannot reach.
+  const message = (error as Error).message.replace(/\s*\n(LINE \d+:|Possible ).*/s, '');
+  if (message.includes('Out of Memory')) {
+    const advice = 'Raise `memoryLimit`, or lower `threads`.';
+    return new FeatsiftError('OUT_OF_MEMORY', `DuckDB: ${message}\n${advice}`, { cause: error });
+  }
+  return new FeatsiftError('ENGINE_ERROR', `DuckDB: ${message}`, { cause: error });
+}
+
+async function loadDuckDB(): Promise<typeof DuckDBInstance> {
+  try {
+    return (await import('@duckdb/node-api')).DuckDBInstance;
+  } catch (error) {
+    const advice = 'It is an optional package: npm install @duckdb/node-api';
+    throw new FeatsiftError('MISSING_DEPENDENCY', `DuckDB cannot be loaded. ${advice}`, { cause: error });
+  }
+}
+
+async function runOn(connection: DuckDBConnection, statement: string, visit?: (row: Row) => void): Promise<void> {
+  // Not streamed, since a stream that fails halfway looks like one that has ended.
+  const result = await connection.run(statement).catch((error) => Promise.reject(explain(error)));
+  try {
+    for await (const chunk of result) {
+      chunk.visitRows((row) => visit?.(row.map((value) => (typeof value === 'bigint' ? Number(value) : value)) as Row));
+    }
+  } finally {
+    result.closeSync();
+  }
+}
+
+/** A database of its own in this process, which downloads nothing and spills to a private temporary folder. */
+export async function startDuckDB(memoryLimit?: string): Promise<Engine> {
+  const Instance = await loadDuckDB();
+  const folder = await mkdtemp(join(tmpdir(), 'featsift-'));
+  const removeFolder = (): void => rmSync(folder, { recursive: true, force: true });
+  const instance = await Instance.create(':memory:', {
+    memory_limit: memoryLimit ?? `${Math.max(MEMORY.least, MEMORY.perThread * availableParallelism())}MB`,
+    temp_directory: folder,
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+    enable_external_file_cache: 'false',
+  }).catch((error) => {
+    removeFolder();
+    throw explain(error);
+  });
+  const closing = new AbortController();
+  const running = new Set<Promise<void>>();
+  let threadsSet: number | undefined;
+
+  /** Each statement has a connection of its own, so that an abort stops no other. */
+  async function execute(statement: string, { signal, threads }: Run, visit?: (row: Row) => void): Promise<void> {
+    const stopped = (): unknown => (signal?.aborted ? signal.reason : closing.signal.reason);
+    if (stopped() !== undefined) throw stopped();
+    const connection = await instance.connect();
+    const watch = setInterval(() => stopped() !== undefined && connection.interrupt(), INTERRUPT_MS);
+    try {
+      if (threads !== threadsSet) await runOn(connection, threads ? `SET threads = ${threads}` : 'RESET threads');
+      threadsSet = threads;
+      await runOn(connection, statement, visit);
+    } catch (error) {
+      throw stopped() ?? error;
+    } finally {
+      clearInterval(watch);
+      connection.closeSync();
+    }
+  }
+
+  await execute(
+    "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET GLOBAL parquet_metadata_cache = true",
+    {},
+  );
+  return {
+    dialect,
+    execute(statement, run, visit) {
+      const done = execute(statement, run, visit).finally(() => running.delete(done));
+      running.add(done);
+      return done;
+    },
+    async close() {
+      if (closing.signal.aborted) return;
+      closing.abort(closedError());
+      await Promise.allSettled(running);
+      instance.closeSync();
+      removeFolder();
+    },
+  };
+}
