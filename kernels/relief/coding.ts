@@ -20,8 +20,8 @@ export const TILE = 16;
 export const CHUNK = 128;
 export const CATEGORY_GAP = 0xffff;
 
-/** The steps that a typical distance over one chunk gets at most and at least. */
-const FINE: f64 = 20480;
+const MAX_CODE: f64 = 65535;
+/** The fewest steps that a typical distance over one chunk gets. */
 const COARSE: f64 = 6144;
 const SAMPLE = 31;
 
@@ -59,17 +59,23 @@ function medianAbove(values: usize, floor: f64): f64 {
   return kthSmallest(heap);
 }
 
-/** Fits the step to the distances of ordinary rows, which outliers can make a tiny share of the range. */
+/**
+ * Takes the finest step at which a chunk seldom wraps around, or a finer one if that would blur ordinary rows, whose
+ * distances outliers can make a tiny share of the range.
+ */
 function chooseSteps(sample: usize): void {
   let typical: f64 = 0;
+  let largest: f64 = 1;
   for (let from = 0; from < columnCount; from += CHUNK) {
-    const to = min(columnCount, from + CHUNK);
-    for (let i = 0; i < SAMPLE; i++) set<f64>(sample, i, distance(sampledRow(i), sampledRow(SAMPLE + i), from, to));
+    for (let i = 0; i < SAMPLE; i++) {
+      const apart = distance(sampledRow(i), sampledRow(SAMPLE + i), from, min(columnCount, from + CHUNK));
+      set<f64>(sample, i, apart);
+      largest = max(largest, apart);
+    }
     typical = max(typical, medianAbove(sample, 0));
   }
-  typical = typical > 0 ? max(typical, 1e-100) : 1;
-  steps = ceil(min(FINE / typical, max(65535, COARSE / typical)));
-  window = floor(min(min(steps, 65535), f64(1 << 29) / f64(columnCount)));
+  steps = floor(max(MAX_CODE / largest, typical > 1e-100 ? COARSE / typical : 0));
+  window = floor(min(min(steps, MAX_CODE), f64(1 << 29) / f64(columnCount)));
   top = i32(window) >> 1;
 }
 

@@ -52,4 +52,4 @@ export function start(shared: Shared, space: Workspace<Exports>): (queries: Int3
 }
 
 /** Rows that are compared with the table at once. Each needs a line of n bounds, and the kernel takes them in fours. */
-export const blockSize = (n: number): number => 4 * Math.max(1, Math.min(8, Math.floor(2e6 / n)));
+export const blockSize = (n: number): number => 4 * Math.max(1, Math.min(16, Math.floor(2e6 / n)));
