@@ -57,7 +57,11 @@ async function sheetsOf(input: Input): Promise<readonly Sheet[]> {
 function chooseSheet(sheets: readonly Sheet[], { sheet: wish, onNote }: Reading): Sheet {
   const listed = (some: readonly Sheet[]): string => some.map(({ sheet }) => quote(sheet)).join(', ');
   if (wish === undefined) {
-    const [first = sheets[0], ...others] = sheets.filter(({ data }) => data.length > 0);
+    // A cover sheet has a few lines, where the table has many.
+    const size = ({ data }: Sheet): number => data.length * (data[0]?.length ?? 0);
+    const largest = Math.max(...sheets.map(size));
+    const first = sheets.find((sheet) => size(sheet) >= largest / 4) as Sheet;
+    const others = sheets.filter((sheet) => sheet !== first && size(sheet) > 0);
     if (others.length > 0)
       onNote?.(`Sheet ${quote(first.sheet)} is read. \`sheet\` chooses another: ${listed(others)}.`);
     return first;
@@ -68,8 +72,13 @@ function chooseSheet(sheets: readonly Sheet[], { sheet: wish, onNote }: Reading)
   throw new FeatsiftError('INVALID_DATA', `There is no \`sheet\` ${quote(wish)}. The workbook has ${listed(sheets)}.`);
 }
 
-const textOf = (cell: unknown): string =>
-  cell instanceof Date ? cell.toISOString().replace('T00:00:00.000Z', '') : String(cell ?? '');
+function textOf(cell: unknown): string {
+  if (!(cell instanceof Date)) return String(cell ?? '');
+  // A sheet holds a time as a fraction of a day, which the library cuts to the millisecond below.
+  const time = cell.getTime() + Number(cell.getUTCMilliseconds() === 999);
+  return new Date(time).toISOString().replace('T00:00:00.000Z', '');
+}
+
 const isEmpty = (cell: unknown): boolean => cell === null || (typeof cell === 'string' && isBlank(cell));
 
 export async function read(input: Input, options: Reading): Promise<Table> {
@@ -96,7 +105,8 @@ export async function read(input: Input, options: Reading): Promise<Table> {
   const readCells: Grid['read'] = async (wanted = present, asText) =>
     wanted.map((name) => {
       const [collector, j, text] = [new Collector(name, room), positions[position(name)], asText(name)];
-      for (const [row, { cells }] of body.entries()) collector.add(row, cells[j], text);
+      for (const [row, { cells }] of body.entries())
+        collector.add(row, cells[j] instanceof Date ? textOf(cells[j]) : cells[j], text);
       return collector.finish(body.length);
     });
   return typeGrid({ read: readCells, where, mayHaveFooter: true }, options);

@@ -43,7 +43,7 @@ export function damaged(input: Input, kind: string, error: unknown): unknown {
   if (error instanceof FeatsiftError || !(error instanceof Error) || /allocation failed/.test(error.message))
     return error;
   const problem = `${quote(input.name)} cannot be read as ${kind}: it is cut short, damaged or of another format`;
-  return new FeatsiftError('FILE_ERROR', `${problem} (${error.message}).`, { cause: error });
+  return new FeatsiftError('FILE_ERROR', `${problem} (${error.message.replace(/\s+/g, ' ')}).`, { cause: error });
 }
 
 export async function isGzipped(input: Input): Promise<boolean> {

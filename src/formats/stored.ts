@@ -56,3 +56,9 @@ export async function storedTable(stored: readonly Column[], options: Reading, f
   const byName = new Map(changed.columns.map((column) => [column.name, column]));
   return new Table(table.columns.map((column) => byName.get(column.name) ?? column));
 }
+
+/** The same for some rows of a file, in which a list may be missing throughout, and so has no elements. */
+export function storedBatch(stored: readonly Column[], options: Reading, firstRow: number): Promise<Table> {
+  const present = new Set(stored.map(({ name }) => name));
+  return storedTable(stored, { ...options, columns: options.columns?.filter((name) => present.has(name)) }, firstRow);
+}

@@ -1,5 +1,6 @@
 import { FeatsiftError, quote } from '../error.js';
 import { type Chunk, chunksOf, type Input } from './input.js';
+import { decodeUtf8 } from './utf8.js';
 
 const SUGGESTION = 'Name the encoding: for most files from Windows it is `encoding` windows-1252.';
 
@@ -43,15 +44,6 @@ export async function* utf8Chunks(input: Input, encoding: string): AsyncGenerato
     yield { bytes: decoder ? transcode(decoder, bytes) : bytes, share };
   }
   if (decoder) yield { bytes: transcode(decoder), share: 1 };
-}
-
-/** The text, or undefined if the bytes are not UTF-8. */
-export function decodeUtf8(bytes: Uint8Array): string | undefined {
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The text of `bytes`, which begin at line `firstLine` of the file. */

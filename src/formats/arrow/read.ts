@@ -7,7 +7,7 @@ import { Table } from '../../table/table.js';
 import type { Input } from '../input.js';
 import { checkCells } from '../limits.js';
 import type { Reading } from '../options.js';
-import { readAsLabels, storedNames, storedTable } from '../stored.js';
+import { readAsLabels, storedBatch, storedNames, storedTable } from '../stored.js';
 import { isInexact, labelOf } from '../stored-cells.js';
 import { openArrow } from './open.js';
 
@@ -50,7 +50,7 @@ export async function read(input: Input, options: Reading): Promise<Table> {
 export async function* batches(input: Input, options: Reading): AsyncGenerator<Table> {
   let firstRow = 0;
   for await (const batch of (await openArrow(input)).batches) {
-    yield storedTable(convert(new ArrowTable(batch), options), options, firstRow);
+    yield storedBatch(convert(new ArrowTable(batch), options), options, firstRow);
     firstRow += batch.numRows;
   }
 }

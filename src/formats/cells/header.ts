@@ -104,8 +104,18 @@ function nameColumns(cells: readonly string[], body: readonly SampleRow[], optio
 function lacksIndexName(first: SampleRow, body: readonly SampleRow[]): boolean {
   const longer = body.every(({ cells }) => cells.length === first.cells.length + 1);
   const distinct = new Set(body.map(({ cells }) => cells[0])).size === body.length;
-  const counted = body.every(({ cells }, i) => cells[0] === String(i + 1) || !isNumber(cells[0]));
-  return longer && distinct && counted && body.length > 1 && body.some(({ cells }) => !isBlank(cells.at(-1) ?? ''));
+  const counting = body.every(({ cells }, i) => cells[0] === String(i + 1) || !isNumber(cells[0]));
+  return longer && distinct && counting && body.length > 1 && body.some(({ cells }) => !isBlank(cells.at(-1) ?? ''));
+}
+
+/** A row under the names that has words only above numbers, or in brackets, and dashes or nothing elsewhere. */
+function isUnitsRow([row, ...body]: readonly SampleRow[]): boolean {
+  const isUnit = (cell: string, j: number): boolean => {
+    if (/^(-|[[(]\D+[\])])$/.test(cell)) return true;
+    const below = body.map(({ cells }) => bare(cells[j] ?? '')).filter((text) => !isPlaceholder(text));
+    return !isPlaceholder(cell) && !isNumber(cell) && below.length > 0 && below.every(isNumber);
+  };
+  return body.length > 0 && filled(row) > 1 && row.cells.map(bare).every((cell, j) => cell === '' || isUnit(cell, j));
 }
 
 /** Finds the names among the first rows of a file, none of which is blank. */
@@ -130,7 +140,10 @@ export function findHeader(sample: readonly SampleRow[], options: Reading): Head
       `${problem} Give \`header\` false if it is data, or true if it is names.`,
     );
   }
-  return { names: nameColumns(cells, body, options), start: titles + 1 };
+  const hasUnits = skipRows === undefined && isUnitsRow(body);
+  if (hasUnits)
+    onNote?.(`Line ${body[0].line} is taken for a row of units and left out. \`skipRows\` ${first.line - 1} keeps it.`);
+  return { names: nameColumns(cells, body, options), start: titles + (hasUnits ? 2 : 1) };
 }
 
 /** The error for a cell beyond the sample in a column that has no name and seemed empty. */

@@ -42,16 +42,18 @@ export function categoryColumn(survey: Survey): CategoryColumn {
     survey,
     texts.filter((text) => !isGap(text)),
   );
-  const levels = new Map<string, number>();
+  const levels: string[] = [];
+  const positions = new Map<string, number>();
   const recode = Int32Array.from(texts, (text) => {
     if (isGap(text)) return -1;
-    // An accent is one code point from Windows and two from macOS.
-    const label = (merge ? text.toLowerCase() : text).normalize();
-    if (!levels.has(label)) levels.set(label, levels.size);
-    return levels.get(label) as number;
+    const label = merge ? text.toLowerCase() : text;
+    // Labels that look alike are one: an accent is one code point from Windows and two from macOS.
+    const look = label.normalize().replaceAll('\u00a0', ' ');
+    if (!positions.has(look)) positions.set(look, levels.push(label) - 1);
+    return positions.get(look) as number;
   });
   const { codes = new Int32Array(cells.length).fill(-1) } = cells;
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) codes[row] = recode[codes[row]];
   const spelling = spell({ labelCase: merge ? 'merge' : undefined, na });
-  return { name: cells.name, type: 'category', codes, levels: [...levels.keys()], ...spelling };
+  return { name: cells.name, type: 'category', codes, levels, ...spelling };
 }

@@ -25,12 +25,16 @@ const DRESSED = new RegExp(
 const digits = (group: string, mark: string): RegExp =>
   new RegExp(`^(\\d*|[1-9]\\d{0,2}(?:[${group}'’ ]\\d{3})+|[1-9]\\d?(?:,\\d\\d)+${group}\\d{3})(?:${mark}(\\d*))?$`);
 const DIGITS = { point: digits(',', '\\.'), comma: digits('\\.', ',') };
+/** No-break and thin spaces, and full-width digits and signs. */
+const VARIANT_FORMS = /[\u00a0\u2009\u202f\uff04-\uff19\uffe5]/g;
 const LONGEST = 400;
 
 function dressed(text: string, mark: Mark): { value: number; unit?: string } | undefined {
   if (text.length > LONGEST) return undefined;
   const bracketed = text.startsWith('(') && text.endsWith(')');
-  const parts = DRESSED.exec((bracketed ? text.slice(1, -1).trim() : text).replace(/[\u00a0\u2009\u202f]/g, ' '));
+  const parts = DRESSED.exec(
+    (bracketed ? text.slice(1, -1).trim() : text).replace(VARIANT_FORMS, (char) => char.normalize('NFKC')),
+  );
   const body = parts && DIGITS[mark].exec(parts[4]);
   if (!parts || !body || !(body[1] || body[2])) return undefined;
   const [, first, before, second, , exponent = '0', last, after] = parts;
@@ -46,7 +50,7 @@ export function parseNumber(text: string, mark: Mark): number {
   const plain = plainNumber(text, mark);
   if (!Number.isNaN(plain)) return plain;
   if (/^[-+]?(inf|infinity|∞)$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
-  return /\d/.test(text) ? (dressed(text, mark)?.value ?? Number.NaN) : Number.NaN;
+  return /[\d\uff10-\uff19]/.test(text) ? (dressed(text, mark)?.value ?? Number.NaN) : Number.NaN;
 }
 
 export const isNumber = (text: string): boolean => MARKS.some((mark) => !Number.isNaN(parseNumber(text, mark)));

@@ -1,7 +1,7 @@
 import type { Workspace } from '../../compute/kernel.js';
 import type { Exports } from '../../generated/csv.kernel.js';
 import { type Mark, plainNumber } from '../cells/numbers.js';
-import { decodeUtf8 } from '../text.js';
+import { decodeUtf8 } from '../utf8.js';
 import { powersOfTen } from './powers.js';
 import { evenRows, type Fault, joinRows, type Punctuation, type Row } from './rows.js';
 

@@ -35,11 +35,9 @@ async function sampleText(input: Input, encoding: string): Promise<{ text: strin
   for await (const { bytes } of utf8Chunks(input, encoding)) {
     for (let i = 0; i < bytes.length; i++) {
       if (bytes[i] === 0) {
+        const problem = `${quote(input.name)} has a NUL byte in line ${lines + 1}, so it is not text, nor a table of a known format.`;
         const advice = 'If it is UTF-16 without a byte-order mark, give `encoding` utf-16le or utf-16be.';
-        throw new FeatsiftError(
-          'FILE_ERROR',
-          `${quote(input.name)} is not text, nor a table of a known format. ${advice}`,
-        );
+        throw new FeatsiftError('FILE_ERROR', `${problem} ${advice}`);
       }
       if (bytes[i] !== 10 && bytes[i] !== 13) {
         if (++inLine > LIMITS.rowBytes) throw longRow();

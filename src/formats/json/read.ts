@@ -13,7 +13,7 @@ import { parseJson, RecordGathering } from './records.js';
 const LINE_FEED = 10;
 
 function parseLines(bytes: Uint8Array, firstLine: number): { records: unknown[]; lines: number } {
-  const lines = textOf(bytes, firstLine).split('\n');
+  const lines = textOf(bytes, firstLine).split(/\r\n?|\n/);
   const records = lines.flatMap((line, i) => {
     try {
       return line.trim() === '' ? [] : [parseJson(line)];
@@ -50,11 +50,12 @@ async function* lineRecords(input: Input, options: Reading): AsyncGenerator<Iter
   yield parseLines(joinBytes(rest), firstLine).records;
 }
 
-/** Whether a file holds one record a line, as many that end in .json do. */
+/** Whether a file holds one record a line, which the extensions .json and .jsonl often get wrong. */
 async function isLines(input: Input, { format, encoding }: Reading): Promise<boolean> {
-  if (format === 'jsonl') return true;
-  for await (const { bytes } of utf8Chunks(input, encoding))
-    return /^\s*\{.*\}\s*\n\s*\{/.test(new TextDecoder().decode(bytes));
+  for await (const { bytes } of utf8Chunks(input, encoding)) {
+    const start = new TextDecoder().decode(bytes).trimStart();
+    return format === 'jsonl' ? !/^\[\s*\{/.test(start) : /^\{.*\}[ \t]*[\r\n]\s*\{/.test(start);
+  }
   return false;
 }
 

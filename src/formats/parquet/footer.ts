@@ -32,7 +32,8 @@ export function movedChunk(chunk: ColumnMetaData, offset: number): ColumnChunk {
   const shift = BigInt(offset - byteRange(chunk)[0]);
   const meta_data = {
     ...{ type, encodings, path_in_schema, codec, num_values, total_uncompressed_size, total_compressed_size },
-    data_page_offset: chunk.data_page_offset + shift,
+    // An offset of 0 means "none", so a dictionary at the very start is left for the reader to find.
+    data_page_offset: offset === 0 ? 0n : chunk.data_page_offset + shift,
     dictionary_page_offset: chunk.dictionary_page_offset ? chunk.dictionary_page_offset + shift : undefined,
   };
   return { file_offset: 0n, meta_data };

@@ -5,6 +5,7 @@ import { FeatsiftError } from '../../error.js';
 import { columnsFromCells } from '../../table/adapter.js';
 import type { Column } from '../../table/column.js';
 import { isInexact, labelOf } from '../stored-cells.js';
+import { decodeUtf8 } from '../utf8.js';
 import { typeOf } from './element.js';
 
 /** One top-level column of one row group, as a file of its own. */
@@ -20,13 +21,17 @@ export interface Piece {
 /** A piece's columns: none if it is all gaps, several for a list, and undefined if it must be read as labels. */
 export type Spread = Column[] | undefined;
 
+const textOrHex = (bytes: Uint8Array): string =>
+  decodeUtf8(bytes) ?? `0x${Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+
 /** Times stay milliseconds, with their fractions, and documents stay text. */
 const parsers = {
   timestampFromMilliseconds: Number,
   timestampFromMicroseconds: (time: bigint) => Number(time) / 1e3,
   timestampFromNanoseconds: (time: bigint) => Number(time / 1000n) / 1e3,
   dateFromDays: (days: number) => days * 86_400_000,
-  jsonFromBytes: (bytes: Uint8Array) => new TextDecoder().decode(bytes),
+  jsonFromBytes: textOrHex,
+  stringFromBytes: textOrHex,
 };
 
 async function decode({ schema, chunks, bytes, rows }: Piece): Promise<DecodedArray[]> {
@@ -39,7 +44,8 @@ async function decode({ schema, chunks, bytes, rows }: Piece): Promise<DecodedAr
     metadata_length: 0,
   };
   const slice = (from: number, to = bytes.length): ArrayBuffer =>
-    (to - from === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes.subarray(from, to))).buffer as ArrayBuffer;
+    (from === 0 && to === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes.subarray(from, to)))
+      .buffer as ArrayBuffer;
   const pages: DecodedArray[] = [];
   const onChunk = ({ columnData }: { columnData: DecodedArray }) => pages.push(columnData);
   await parquetRead({ file: { byteLength: bytes.length, slice }, metadata, compressors, parsers, onChunk });

@@ -8,7 +8,7 @@ import { damaged, type Input, joinBytes } from '../input.js';
 import { checkCells, LIMITS, megabytes, tooLarge } from '../limits.js';
 import type { Reading } from '../options.js';
 import { gapColumn, stack } from '../stack.js';
-import { readAsLabels, storedNames, storedTable } from '../stored.js';
+import { readAsLabels, storedBatch, storedNames, storedTable } from '../stored.js';
 import { type Fetched, inWaves } from '../waves.js';
 import { typeOf } from './element.js';
 import { byteRange, type Footer, movedChunk, readFooter } from './footer.js';
@@ -110,9 +110,7 @@ export async function* batches(input: Input, options: Reading): AsyncGenerator<T
   let firstRow = 0;
   for (const [group, rows] of footer.groupRows.entries()) {
     const columns = await readPart({ input, footer, names, groups: [group] }, { ...options, onProgress: undefined });
-    const present = new Set(columns.map(({ name }) => name));
-    const wanted = options.columns?.filter((name) => present.has(name));
-    yield storedTable(columns, { ...options, columns: wanted }, firstRow);
+    yield storedBatch(columns, options, firstRow);
     firstRow += rows;
     options.onProgress?.({ stage: 'reading', done: group + 1, total: footer.groupRows.length });
   }

@@ -23,6 +23,13 @@ export function storedCells(column: Column, element: SchemaElement, from: number
   return cells;
 }
 
+/** The library writes the logical type of an integer so that Arrow rejects the file. The older annotation says the same. */
+function withOldIntegerType({ logical_type, ...element }: SchemaElement): SchemaElement {
+  if (logical_type?.type !== 'INTEGER') return { ...element, logical_type };
+  const converted_type = `${logical_type.isSigned ? '' : 'U'}INT_${logical_type.bitWidth}`;
+  return { ...element, converted_type } as SchemaElement;
+}
+
 /** `schema` lists the elements of `count` columns, depth first. */
 export function startFile(
   writer: ByteWriter,
@@ -31,7 +38,7 @@ export function startFile(
   kvMetadata?: KeyValue[],
 ): ParquetWriter {
   // The writer is typed against an older release of the reader.
-  const elements = schema as ParquetWriter['schema'];
+  const elements = schema.map(withOldIntegerType) as ParquetWriter['schema'];
   return new ParquetWriter({ writer, schema: [{ name: 'root', num_children: count }, ...elements], kvMetadata });
 }
 
