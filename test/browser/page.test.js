@@ -83,7 +83,7 @@ describe.each([
     const { page, path, errors, select, choose, selection, json } = await openPage(host);
     const X = factorTable(10_000, 1000, 1);
     await writeTable(path('big.parquet'), { ...X, y: X.c0.map((value, i) => Number(value * X.c1[i] > 0)) });
-    await select('big.parquet', 'y', 'boruta');
+    await select('big.parquet', 'y', 'foci');
     await page.waitForSelector('#progress[value]');
     await page.getByText('More options').click();
     await page.click('#cancel');

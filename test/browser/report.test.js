@@ -63,11 +63,12 @@ test('featsift/report bundles for a browser, and writes there what it writes in 
   const data = { ...factorTable(100, 12, 4), y: fill(100, (i) => i % 2) };
   const contents = `
     import { CorrVarClus } from './index.js';
-    import { report } from './report.js';
+    import { report } from './report/index.js';
     window.run = async (data) => report(await new CorrVarClus().fit(data, 'y'), { data });`;
-  const resolveDir = fileURLToPath(new URL('../../dist', import.meta.url));
+  const resolveDir = fileURLToPath(new URL('../../src', import.meta.url));
   const { outputFiles } = await build({ stdin: { contents, resolveDir }, bundle: true, format: 'esm', write: false });
-  const { page } = await watchedPage(browser);
+  // On a coarser screen, the plotting library moves its lines by half a pixel.
+  const page = await browser.newPage({ deviceScaleFactor: 2 });
   await page.addScriptTag({ content: outputFiles[0].text, type: 'module' });
   await page.waitForFunction('window.run');
   expect(await page.evaluate((table) => window.run(table), data)).toBe(

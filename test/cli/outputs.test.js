@@ -98,7 +98,7 @@ test('the command in a report reproduces the selection', async () => {
 
 test('Ctrl-C ends the work quietly, and leaves the old output', async () => {
   const { start, read, path } = workspace({ 'kept.csv': 'old' });
-  const child = start('select boruta - --target y --out kept.csv --save s.json');
+  const child = start('select foci - --target y --out kept.csv --save s.json');
   const result = finished(child);
   // The pipe holds only a little, so the command is running by the time that it has taken the table.
   child.stdin.end(csvOf({ ...factorTable(4000, 40, 1), y: fill(4000, (i) => i % 2) }));

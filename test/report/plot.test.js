@@ -71,7 +71,7 @@ test('a dendrogram names every leaf, with each cluster together and the chosen i
   expect(texts(svg)).toContain('cut at 0.5');
 });
 
-test("a heat map shows the recorded pairs, and with the data every correlation of the UCI iris table", async () => {
+test('a heat map shows the recorded pairs, and with the data every correlation of the UCI iris table', async () => {
   const iris = publicTable('iris');
   const selection = await new SmartCorrelatedSelection().fit(iris, Object.keys(iris).at(-1));
   const values = (svg) => [...new Set(texts(svg).filter((text) => /^−?0\.\d\d$/.test(text)))].sort();

@@ -80,7 +80,7 @@ function swatch({ colour, shape = 'square' }: Key): Markup {
   return markup`<path d="M0,-4h16" stroke="${colour}" ${style}/>`;
 }
 
-/** The same document model serves Node, pages and workers, so a plot is the same text everywhere. */
+/** The same document model serves Node, pages and workers, the last of which have none of their own. */
 function drawPanel(options: PlotOptions, top: number): Markup {
   const svg = plot({ width: WIDTH, ...options, document: parseHTML('<html></html>').document });
   svg.querySelector('style')?.remove();
