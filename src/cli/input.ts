@@ -1,7 +1,7 @@
 import { parseOptions } from '../catalog.js';
 import { type Run, runOptions } from '../compute/run.js';
 import { counted, FeatsiftError, quote } from '../error.js';
-import { type CopyOptions, readOptions } from '../formats/options.js';
+import { type OutputFormat, type ReadOptions, readOptions } from '../formats/options.js';
 import { columnNames, copyColumns, readTable } from '../node/index.js';
 import { checkOptions, option } from '../options/option.js';
 import { text } from '../options/values.js';
@@ -9,14 +9,16 @@ import { outputColumns } from '../report/output-columns.js';
 import type { Selection } from '../selectors/selection.js';
 import { roleOptions } from '../sources/roles.js';
 import type { Data } from '../sources/source.js';
-import type { Field } from '../table/column.js';
+import type { SqlSource } from '../sql/index.js';
+import { duckdbOptions } from '../sql/options.js';
+import { type Field, fieldOf } from '../table/column.js';
 import { Table } from '../table/table.js';
 import type { Flags } from './flags.js';
 import { inform, note, showProgress } from './terminal.js';
 
 const engineOptions = {
   engine: option(text(), 'Leave the table in an engine: duckdb, or Spark Connect as sc://host:port.'),
-  memoryLimit: option(text(), 'The most memory that DuckDB may take, such as 4GB.'),
+  memoryLimit: duckdbOptions.memoryLimit,
   threads: runOptions.threads,
 };
 
@@ -31,8 +33,6 @@ export const FILE_HELP =
 /** The table that a command works on, in a file or in an engine. */
 export interface Input {
   readonly run: Run;
-  /** What the reader had to say. */
-  readonly notes: readonly string[];
   read(): Promise<Data>;
   /** Reads a second table, with the types of the first. */
   readAlso(file: string): Promise<Data>;
@@ -40,44 +40,86 @@ export interface Input {
   write(selection: Selection, path: string): Promise<void>;
 }
 
-function fileInput(file: string, reading: CopyOptions, run: Run): Input {
+function wrote(names: readonly string[], path: string): void {
+  if (path !== '-') inform(`Wrote ${counted(names.length, 'column')} to ${quote(path)}.`);
+}
+
+function fileInput(file: string, options: ReadOptions, run: Run, outFormat?: OutputFormat): Input {
+  let table: Table | undefined;
+  return {
+    run,
+    read: async () => (table = await readTable(file, { ...options, ...run })),
+    readAlso: (other) => readTable(other, { ...options, ...run, fields: table?.columns.map(fieldOf) }),
+    async write(selection, path) {
+      const reading = { ...options, ...run, fields: selection.columns };
+      const names = outputColumns(selection, table?.names ?? (await columnNames(file, reading)));
+      await copyColumns(file, path, names, { ...reading, outFormat });
+      wrote(names, path);
+    },
+  };
+}
+
+type Opener = (table: string, fields?: readonly Field[]) => Promise<SqlSource>;
+
+function engineInput(file: string, open: Opener, run: Run, format?: OutputFormat): Input {
+  let source: SqlSource | undefined;
+  return {
+    run,
+    read: async () => (source = await open(file)),
+    readAlso: (other) => open(other, source?.fields),
+    async write(selection, path) {
+      source ??= await open(file, selection.columns);
+      const present = source.fields.map(({ name }) => name);
+      const names = outputColumns(selection, present);
+      await source.select(names).write(path, { format, signal: run.signal });
+      wrote(names, path);
+    },
+  };
+}
+
+/** Work in an engine would outlive the process, so the first Ctrl-C cancels it there. A second ends the process. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
+  return controller.signal;
+}
+
+/**
+ * Runs `work` on the table that `file` and the flags name, and lets go of its engine afterwards. `notes` fills with
+ * what the reader says.
+ */
+export async function withInput(
+  file: string,
+  flags: Flags,
+  work: (input: Input, notes: readonly string[]) => Promise<void>,
+): Promise<void> {
+  const { engine, memoryLimit, threads } = checkOptions('featsift', engineOptions, parseOptions(engineOptions, flags));
+  if (memoryLimit && engine !== 'duckdb')
+    throw new FeatsiftError('INVALID_OPTION', '`memoryLimit` needs `engine` duckdb.');
   const notes: string[] = [];
   const onNote = (message: string): void => {
     if (notes.includes(message)) return;
     notes.push(message);
     note(message);
   };
-  const { outFormat, ...options } = { ...reading, ...run, onNote };
-  let fields: readonly Field[] | undefined;
-  return {
-    run,
-    notes,
-    async read() {
-      const table = await readTable(file, options);
-      fields = table.columns;
-      return table;
-    },
-    readAlso: (other) => readTable(other, { ...options, fields }),
-    async write(selection, path) {
-      const copying = { ...options, fields: selection.columns };
-      const present = fields?.map(({ name }) => name) ?? (await columnNames(file, copying));
-      const names = outputColumns(selection, present);
-      await copyColumns(file, path, names, { ...copying, outFormat });
-      if (path !== '-') inform(`Wrote ${counted(names.length, 'column')} to ${quote(path)}.`);
-    },
-  };
-}
+  const options = { ...parseOptions(readOptions, flags), onNote };
+  const format = flags.outFormat as OutputFormat | undefined;
+  const run = { threads, onProgress: showProgress, signal: engine === undefined ? undefined : interruption() };
+  if (engine === undefined) return work(fileInput(file, options, run, format), notes);
 
-/** Runs `work` on the table that `file` and the flags name, and lets go of its engine afterwards. */
-export async function withInput<T>(file: string, flags: Flags, work: (input: Input) => Promise<T>): Promise<T> {
-  const { engine, memoryLimit, threads } = checkOptions('featsift', engineOptions, parseOptions(engineOptions, flags));
-  const reading = parseOptions(readOptions, flags);
-  const run = { threads, onProgress: showProgress };
-  if (engine === undefined) {
-    if (memoryLimit) throw new FeatsiftError('INVALID_OPTION', '`memoryLimit` needs `engine` duckdb.');
-    return work(fileInput(file, { ...reading, outFormat: flags.outFormat as CopyOptions['outFormat'] }, run));
+  const { openEngine } = await import('../sql/index.js');
+  const opened: SqlSource[] = [];
+  const open: Opener = async (table, fields) => {
+    opened.unshift(
+      await openEngine(engine, table, { ...options, ...run, fields, ...(memoryLimit && { memoryLimit }) }),
+    );
+    return opened[0];
+  };
+  try {
+    await work(engineInput(file, open, run, format), notes);
+  } finally {
+    await Promise.all(opened.map((source) => source.close()));
   }
-  throw new FeatsiftError('INVALID_OPTION', 'This build has no `engine`.');
 }
 
 /**

@@ -58,16 +58,18 @@ export function checkOutputs(flags: Flags, table: string, otherInputs: readonly 
   const { out, json, plot, engine, outFormat } = flags;
   if (out === '-' && json) throw misuse('`json` and `out` - cannot both have standard output.');
   if (outFormat !== undefined && out === undefined) throw misuse('`outFormat` needs `out`.');
-  const formatOption = { outFormat: outputOptions.outFormat };
-  const given = checkOptions('featsift', formatOption, { outFormat });
-  if (out !== undefined && !engine) outputFormat(out, given.outFormat);
+  const onSpark = /^sc:/i.test(engine ?? '');
+  const given = checkOptions('featsift', { outFormat: outputOptions.outFormat }, { outFormat });
+  const format = out === undefined || onSpark ? undefined : outputFormat(out, given.outFormat);
+  if (engine !== undefined && (out === '-' || format === 'arrow'))
+    throw misuse('With `engine`, `out` must name a file that ends in .parquet, .csv, .tsv or .jsonl.');
   if (plot !== undefined && !/\.(svg|png)$/i.test(plot))
     throw misuse(`\`plot\` must end in .svg or .png, not ${quote(plot)}.`);
   const taken = new Map(otherInputs.flatMap((path) => (path === undefined ? [] : [[identity(path), 'an input']])));
   for (const name of FILES) {
     const path = flags[name];
     // Spark writes on its cluster, and checks the place itself.
-    if (path === undefined || (name === 'out' && (path === '-' || engine?.startsWith('sc:')))) continue;
+    if (path === undefined || (name === 'out' && (path === '-' || onSpark))) continue;
     if (path === '' || path === '-') throw misuse(`\`${name}\` needs the name of a file.`);
     const file = identity(path);
     const holder =

@@ -7,7 +7,7 @@ import { addScore } from './commands/score.js';
 import { addSelect } from './commands/select.js';
 import { addUi } from './commands/ui.js';
 import { examples } from './flags.js';
-import { spellOptionsAs } from './terminal.js';
+import { spellOptionsAs, withoutToken } from './terminal.js';
 
 function version(): string {
   const manifest = createRequire(import.meta.url)('featsift/package.json');
@@ -20,7 +20,9 @@ export function featsift(): Command {
     .exitOverride()
     .enablePositionalOptions()
     .configureHelp({ subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: (message, write) => write(message.split('\n').map(visible).join('\n')) })
+    .configureOutput({
+      outputError: (message, write) => write(withoutToken(message).split('\n').map(visible).join('\n')),
+    })
     .option('-V, --version', 'Print the version.')
     .on('option:version', () => {
       console.log(version());

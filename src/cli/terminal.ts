@@ -31,6 +31,9 @@ export function showProgress({ stage, done, total }: Progress): void {
   else bar.start(1, done / total, payload);
 }
 
+/** Text that may repeat an argument, without the parameters of a Spark address, which can hold a token. */
+export const withoutToken = (text: string): string => text.replace(/(sc:\/\/[^/;\s]*)\/?;[^\n]*/gi, '$1');
+
 function say(label: string, message: string): void {
   bar?.stop();
   const spelt = respell(message, (name) => (knownFlags.has(flagOf(name)) ? flagOf(name) : undefined));

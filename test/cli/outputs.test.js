@@ -45,6 +45,18 @@ describe('--out and apply', () => {
     expect(read('t.csv')).toBe(KEPT);
   });
 
+  test.each(['csv.gz', 'tsv', 'parquet', 'arrow', 'jsonl'])(
+    'write .%s, which the command reads back',
+    async (ending) => {
+      const { json, run } = workspace();
+      await run(`select duplicates loans.csv --out kept.${ending}`);
+      const { columns } = await json('describe loans.csv');
+      expect((await json(`describe kept.${ending}`)).columns).toEqual(
+        columns.filter(({ name }) => name !== 'principal'),
+      );
+    },
+  );
+
   test('DuckDB selects and writes the same', async () => {
     const { json, run, read } = workspace();
     const line = 'select univariate loans.csv --target default --selection-mode fdr';

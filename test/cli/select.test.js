@@ -117,6 +117,12 @@ describe('what is printed', () => {
     }
   });
 
+  test('a mistyped flag does not repeat a token', async () => {
+    const { stderr } = await workspace().run('describe t --engin=sc://127.0.0.1:1/;token=SECRET');
+    expect(stderr).toMatch(/unknown option.*--engine/s);
+    expect(stderr).not.toContain('SECRET');
+  });
+
   test('describe gives types, gaps, distinct values and ranges', async () => {
     const { json } = workspace({ 't.csv': 'n,word,day\n-1.5,a,2024-03-01\n,b,2024-01-31\n7,a,\n' });
     expect(await json('describe t.csv')).toEqual({

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { commandOf, DEFAULT_SELECTOR, parseOptions, predictionFor, selectors, unknownMethod } from '../../catalog.js';
 import { counted } from '../../error.js';
+import type { TargetKind } from '../../models/examples.js';
 import { option } from '../../options/option.js';
 import { text } from '../../options/values.js';
 import { commandLine } from '../../report/command.js';
@@ -13,7 +14,7 @@ import type { Data } from '../../sources/source.js';
 import { addFlags, addFlagsWhenChosen, examples, type Flags } from '../flags.js';
 import { FILE_HELP, inputFlags, rehearse, targetOptions, withInput } from '../input.js';
 import { checkOutputs, outputOptions, writeOutputs } from '../outputs.js';
-import { asJson, note, print } from '../terminal.js';
+import { asJson, note, print, withoutToken } from '../terminal.js';
 
 /** A table of up to this many columns is listed whole. */
 const LISTED_WHOLE = 100;
@@ -45,15 +46,11 @@ async function summary(selection: AnySelection, all: boolean): Promise<string> {
   ].join('\n\n');
 }
 
-/** The command as it was typed, without the parameters of a Spark address, which can hold a token. */
-const thisCommand = (): string =>
-  commandLine(process.argv.slice(2).map((word) => word.replace(/(sc:\/\/[^/;]*).*/is, '$1')));
-
 async function select(Chosen: SelectorClass, file: string, flags: Flags): Promise<void> {
   const { target, weights, groups, validation, out } = flags;
   checkOutputs(flags, file, [validation]);
-  await withInput(file, flags, async (input) => {
-    const fit = async (data: Data, X: Data | undefined, predicts: Awaited<ReturnType<typeof predictionFor>>) => {
+  await withInput(file, flags, async (input, readingNotes) => {
+    const fit = async (data: Data, X: Data | undefined, predicts: TargetKind) => {
       const weighted = X && sourceOf(X).fields.some(({ name }) => name === weights);
       const selector = new Chosen(parseOptions(Chosen.definition.options, flags, predicts));
       const context = {
@@ -78,7 +75,13 @@ async function select(Chosen: SelectorClass, file: string, flags: Flags): Promis
       save: () => `${asJson(selection)}\n`,
       decisions: ({ decisionsCsv }) => decisionsCsv(selection),
       report: ({ report }) =>
-        report(selection, { data, weights, file: basename(file), command: thisCommand(), readingNotes: input.notes }),
+        report(selection, {
+          data,
+          weights,
+          file: basename(file),
+          command: commandLine(process.argv.slice(2).map(withoutToken)),
+          readingNotes,
+        }),
       plot: ({ plot }) => plot(selection, { data, weights }),
     });
     if (out !== undefined) await input.write(selection, out);

@@ -20,7 +20,11 @@ const MEASURES: readonly [field: string, title: string, axis: string, scale?: (v
   ['score', 'Columns by score', 'score'],
 ];
 
-const PATH_SCORES: Readonly<Record<string, string>> = { FOCISelector: 'dependence, T', AUCStepwiseLogit: 'AUC' };
+const PATH_SCORES: Readonly<Record<string, string>> = {
+  FOCISelector: 'dependence, T',
+  AUCStepwiseLogit: 'AUC',
+  MRMR: 'relevance against redundancy',
+};
 
 function rankedDecisions({ decisions }: AnySelection): Figure | undefined {
   for (const [field, title, axis, scale = Number] of MEASURES) {
