@@ -4,10 +4,13 @@ import { dirname, join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { finished, workspace } from './support/command.js';
 
-const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((name) => join('docs', name))].filter((path) => path.endsWith('.md'));
+const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((name) => join('docs', name))].filter(
+  (path) => path.endsWith('.md'),
+);
 
 /** A command's words, of which some may be in quotes. */
-const words = (line) => Array.from(line.matchAll(/'([^']*)'|"([^"]*)"|\S+/g), ([all, single, double]) => single ?? double ?? all);
+const words = (line) =>
+  Array.from(line.matchAll(/'([^']*)'|"([^"]*)"|\S+/g), ([all, single, double]) => single ?? double ?? all);
 
 describe.each(pages)('%s', (page) => {
   const text = readFileSync(page, 'utf8');
@@ -23,7 +26,8 @@ describe.each(pages)('%s', (page) => {
     const { path, run } = workspace();
     mkdirSync(path('node_modules'));
     symlinkSync(resolve('.'), path('node_modules/featsift'), 'junction');
-    const succeeds = async (sample, process) => expect({ sample, ...(await process) }).toMatchObject({ sample, status: 0 });
+    const succeeds = async (sample, process) =>
+      expect({ sample, ...(await process) }).toMatchObject({ sample, status: 0 });
     for (const { language, code } of blocks) {
       if (language === 'js') {
         writeFileSync(path('sample.mjs'), code);

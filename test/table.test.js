@@ -101,6 +101,15 @@ describe('Arrow', () => {
     ]);
   });
 
+  test('a column without values keeps its type', () => {
+    const table = new arrow.Table({
+      n: vector([1n]),
+      s: vector([null], new arrow.Utf8()),
+      b: vector([null], new arrow.Bool()),
+    });
+    for (const part of [table, table.slice(1)]) expect(typesOf(part)).toEqual(['n number', 's category', 'b boolean']);
+  });
+
   test('dates, booleans, half floats and decimals keep their meaning', () => {
     const cents = arrow.makeVector(
       arrow.makeData({

@@ -16,9 +16,8 @@ function mapArrays<T>(message: T, replace: (view: View) => unknown): T {
   return visit(message) as T;
 }
 
-function copyInto(buffer: ArrayBuffer, offset: number, view: View): unknown {
-  new Uint8Array(buffer, offset, view.byteLength).set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
-  // By its tag, since the constructor of one of Node's buffers is not for calling.
+/** An array of the same kind and length. It goes by the tag, since the constructor of Node's buffers is not for calling. */
+function alike(view: View, buffer: ArrayBuffer, offset: number): View {
   return Reflect.construct(Reflect.get(globalThis, Reflect.get(view, Symbol.toStringTag)), [
     buffer,
     offset,
@@ -30,9 +29,9 @@ function copyInto(buffer: ArrayBuffer, offset: number, view: View): unknown {
 export function packToKeep<T>(message: T): [T, ArrayBuffer[]] {
   const buffers: ArrayBuffer[] = [];
   const packed = mapArrays(message, (view) => {
-    const copy = Uint8Array.prototype.slice.call(view);
-    buffers.push(copy.buffer);
-    return copy;
+    const buffer = view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
+    buffers.push(buffer);
+    return alike(view, buffer, 0);
   });
   return [packed, buffers];
 }
@@ -51,7 +50,8 @@ export function packToLend<T>(message: T, spare?: ArrayBuffer): [T, ArrayBuffer]
   const parcel = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
   let offset = 0;
   const packed = mapArrays(message, (view) => {
-    const copy = copyInto(parcel, offset, view);
+    new Uint8Array(parcel, offset).set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+    const copy = alike(view, parcel, offset);
     offset += aligned(view.byteLength);
     return copy;
   });

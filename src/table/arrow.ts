@@ -2,7 +2,7 @@
 import { FeatsiftError, quote } from '../error.js';
 import { type Adapter, cellFinder, columnsFromCells } from './adapter.js';
 import type { Column, NumericType } from './column.js';
-import { type ColumnValues, columnFromValues } from './from-values.js';
+import { type ColumnValues, categoriesFromValues, columnFromValues } from './from-values.js';
 import { listNameOf } from './lists.js';
 
 /** A `Table` of the `apache-arrow` package. */
@@ -25,7 +25,7 @@ interface Chunk {
   readonly type: Type;
   readonly length: number;
   readonly nullCount: number;
-  readonly values: Float64Array | BigInt64Array;
+  readonly values: Float64Array | BigInt64Array | BigUint64Array;
   readonly dictionary?: Vector;
   readonly children: readonly Chunk[];
   getValid(index: number): boolean;
@@ -40,6 +40,7 @@ interface Vector extends Iterable<unknown> {
 
 /** The type numbers of Arrow's format. */
 const [DICTIONARY, INT, FLOAT, BOOL, DECIMAL, DATE, TIMESTAMP] = [-1, 2, 3, 6, 7, 8, 10];
+const TEXTS = [5, 20, 24];
 const LISTS = [12, 16, 21];
 const HALF_PRECISION = 0;
 
@@ -59,8 +60,9 @@ function numbers({ data, length }: Vector): Float64Array {
   let start = 0;
   for (const chunk of data) {
     const values = chunk.values.subarray(0, chunk.length);
-    if (typeof values[0] === 'bigint') for (let i = 0; i < chunk.length; i++) result[start + i] = Number(values[i]);
-    else result.set(values as Float64Array, start);
+    if (values instanceof BigInt64Array || values instanceof BigUint64Array)
+      for (let i = 0; i < chunk.length; i++) result[start + i] = Number(values[i]);
+    else result.set(values, start);
     if (chunk.nullCount > 0)
       for (let i = 0; i < chunk.length; i++) if (!chunk.getValid(i)) result[start + i] = Number.NaN;
     start += chunk.length;
@@ -92,7 +94,8 @@ function columnsOf(name: string, vector: Vector): Column[] {
     if (entries.type === 'category')
       return [{ ...entries, codes: Int32Array.from(numbers(vector), (i) => entries.codes[i] ?? -1) }];
   }
-  // An empty column would otherwise count as numbers.
+  // A column without values would otherwise count as numbers.
+  if (TEXTS.includes((type.dictionary ?? type).typeId)) return [categoriesFromValues(name, cellsOf(vector))];
   const declared = ({ [BOOL]: 'boolean', [DATE]: 'time', [TIMESTAMP]: 'time' } as Record<number, NumericType>)[
     type.typeId
   ];

@@ -27,7 +27,7 @@ function misfit(name: string, type: ColumnType | undefined, value: unknown, row:
   return new FeatsiftError('INVALID_DATA', `Column ${quote(name)} ${problem}.`);
 }
 
-function categories(name: string, cells: ColumnValues): Column {
+export function categoriesFromValues(name: string, cells: ColumnValues): Column {
   const codes = new Int32Array(cells.length);
   const seen = new Map<string, number>();
   for (let row = 0; row < cells.length; row++) {
@@ -57,7 +57,7 @@ export function columnFromValues(name: string, cells: ColumnValues): Column {
   while (first < cells.length && isGap(cells[first])) first++;
   const type = first < cells.length ? typeOf(cells[first]) : 'number';
   if (type === undefined) throw misfit(name, type, cells[first], first);
-  if (type === 'category') return categories(name, cells);
+  if (type === 'category') return categoriesFromValues(name, cells);
   const values = new Float64Array(cells.length);
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row];

@@ -1,6 +1,15 @@
 // The package as users get it: installed in an empty project outside the checkout.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -38,7 +47,18 @@ beforeAll(() => {
 
 describe.each(['npm pack', 'a git URL'])('installed from %s', (origin) => {
   test('the command selects', () => {
-    const output = npm(projects[origin], 'exec', '--no', '--', 'featsift', 'select', 'loans.csv', '--target', 'default', '--json');
+    const output = npm(
+      projects[origin],
+      'exec',
+      '--no',
+      '--',
+      'featsift',
+      'select',
+      'loans.csv',
+      '--target',
+      'default',
+      '--json',
+    );
     expect(JSON.parse(output).selected).toContain('debt_ratio');
   });
 
@@ -52,7 +72,12 @@ describe('the packed package', () => {
   const inside = (...path) => join(projects['npm pack'], ...path);
 
   test('an app bundled with esbuild runs', async () => {
-    await esbuild.build({ entryPoints: [inside('app.js')], bundle: true, format: 'esm', outfile: join(root, 'esbuild.mjs') });
+    await esbuild.build({
+      entryPoints: [inside('app.js')],
+      bundle: true,
+      format: 'esm',
+      outfile: join(root, 'esbuild.mjs'),
+    });
     expect(node(root, 'esbuild.mjs')).toBe('kept 60\n');
   });
 
@@ -70,12 +95,15 @@ describe('the packed package', () => {
   });
 
   test('a plain install is under 60 MB', () => {
-    const files = readdirSync(inside('node_modules'), { recursive: true }).map((path) => statSync(inside('node_modules', path)));
+    const files = readdirSync(inside('node_modules'), { recursive: true }).map((path) =>
+      statSync(inside('node_modules', path)),
+    );
     expect(files.reduce((total, file) => total + (file.isFile() ? file.size : 0), 0)).toBeLessThan(60e6);
   });
 
   test('without DuckDB, the message gives the install command', () => {
-    const script = "import { duckdb } from 'featsift/sql'; await duckdb('loans.csv').catch((error) => console.log(error.message));";
+    const script =
+      "import { duckdb } from 'featsift/sql'; await duckdb('loans.csv').catch((error) => console.log(error.message));";
     expect(node(inside(), '--input-type=module', '--eval', script)).toContain('npm install @duckdb/node-api');
   });
 
@@ -98,16 +126,27 @@ describe('the packed package', () => {
     });
   }
 
-  test.each([['node16', 'node16'], ['esnext', 'bundler']])('its types hold with module %s and %s resolution', (module, resolution) => {
+  test.each([
+    ['node16', 'node16'],
+    ['esnext', 'bundler'],
+  ])('its types hold with module %s and %s resolution', (module, resolution) => {
     const program = languageService(module, resolution, inside('consumer.ts')).getProgram();
     const problems = ts.getPreEmitDiagnostics(program);
-    expect(problems.map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`)).toEqual([]);
+    expect(
+      problems.map(
+        ({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
+      ),
+    ).toEqual([]);
   });
 
-  test("an editor completes an option with its meaning and default", () => {
+  test('an editor completes an option with its meaning and default', () => {
     const file = inside('consumer.ts');
     const position = readFileSync(file, 'utf8').indexOf("selectionMethod: 'variance'");
-    const { documentation, tags } = languageService('node16', 'node16', file).getCompletionEntryDetails(file, position, 'threshold');
+    const { documentation, tags } = languageService('node16', 'node16', file).getCompletionEntryDetails(
+      file,
+      position,
+      'threshold',
+    );
     expect(ts.displayPartsToString(documentation)).toContain('correlated when |r| is above this');
     expect(tags).toMatchObject([{ name: 'default', text: [{ text: '0.8' }] }]);
   });

@@ -91,7 +91,8 @@ export function describeConformance(title, { open = async (columns) => columns, 
       const w = y.map((_, i) => (i * 7) % 4);
       const weighted = await run({ ...rest, w }, { weights: 'w' }).catch((error) => error);
       const repeated = mapColumns(rest, (column) => column.flatMap((value, i) => fill(w[i], () => value)));
-      if (weighted instanceof Error) expect(weighted).toMatchObject({ code: 'INVALID_OPTION', message: /weights/ });
+      if (weighted instanceof Error)
+        expect(weighted).toMatchObject({ code: 'INVALID_OPTION', message: expect.stringContaining('weights') });
       else expectSame(weighted, await call(repeated, 'y'));
     });
 

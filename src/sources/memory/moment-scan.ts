@@ -1,6 +1,7 @@
 import type { Workspace } from '../../compute/kernel.js';
 import type { Exports } from '../../generated/moments.kernel.js';
 import type { Comoments, Moments } from '../../math/moments.js';
+import { inRange, unitFor } from '../../math/range.js';
 
 /** Rows that pass through the kernel at once: few enough to be summed from the cache that they were copied to. */
 const BLOCK = 4096;
@@ -14,10 +15,9 @@ function unitOf(values: Float64Array): number {
     const size = Math.abs(values[i]);
     if (size > largest && size < Infinity) largest = size;
   }
-  return largest > 1e120 || (largest > 0 && largest < 1e-120) ? 2 ** Math.floor(Math.log2(largest) - 1) : 1;
+  return unitFor(largest);
 }
 
-const inRange = (squares: number): boolean => squares > 1e-250 && squares < 1e300;
 const divided = (values: Float64Array, unit: number): Float64Array =>
   unit === 1 ? values : values.map((value) => value / unit);
 
