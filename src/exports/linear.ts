@@ -1,3 +1,6 @@
+export { AutoSelector } from '../evaluation/auto.js';
+export { type Comparison, compare } from '../evaluation/compare.js';
+export { crossValidate } from '../evaluation/cross-validate.js';
 export type { Estimator, Model } from '../models/estimator.js';
 export type { GivenFolds } from '../models/folds.js';
 export { LinearRegression } from '../models/linear-regression.js';

@@ -92,8 +92,11 @@ function separateGroups({ train, test }: Fold, groups: Int32Array, random: Rando
 
 /** Folds that run forward in time, or keep groups whole, or are stratified by class, as far as the rows have those. */
 export function foldsOf(examples: Examples, { cv, shuffle = true, randomState = 0 }: FoldPlan): Fold[] {
-  if (typeof cv !== 'number') return givenFolds(cv, examples);
   const { y, classes, time } = examples;
+  if (typeof cv !== 'number') {
+    if (!time) return givenFolds(cv, examples);
+    throw new FeatsiftError('INVALID_OPTION', '`time` makes the folds, so `cv` must be their number.');
+  }
   const groups = examples.groups && codeLevels(examples.groups);
   const random = seededRandom(randomState);
   if (time) {
