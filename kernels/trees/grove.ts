@@ -96,3 +96,8 @@ export function sideOfKey(node: usize, key: i32): i32 {
   // Adding GAPS_RIGHT wraps the gap's key around to the greatest.
   return i32(u32(key + get<i32>(node, LISTED)) > u32(get<i32>(node, CUT) + get<i32>(node, LISTED)));
 }
+
+export function sideOfValue(node: usize, value: f64): i32 {
+  if (get<i32>(node, LISTED) > 0) return i32(listsLevel(node, value));
+  return i32(value > get<f64>(node, VALUE)) | (i32(value != value) & i32(get<i32>(node, LISTED) == GAPS_RIGHT));
+}

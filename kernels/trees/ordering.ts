@@ -15,12 +15,14 @@ const MAX_CELLS = 1 << 16;
 /** u64[2 × rowCount]: the second half is free for the caller. */
 export let entries: usize = 0;
 let cells: usize = 0;
-const packed = memory.data(4 * (FEW + 16), 16);
+/** i32[rowCount]: the keys of the node's rows. */
+let nodeKeys: usize = 0;
 const places = memory.data(4 * (FEW + 16), 16);
 let digitCounts: usize = 0;
 
 export function prepareOrdering(): void {
   entries = array<u64>(2 * rowCount);
+  nodeKeys = array<i32>(rowCount + 16);
   cells = array<v128>(min(2 * rowCount, MAX_CELLS));
   digitCounts = array<i32>(2 << MAX_DIGIT_BITS);
 }
@@ -38,16 +40,17 @@ function entry(key: i32, record: usize): u64 {
 }
 
 /** Sums the records in one cell for each key and class. */
-function tally<Key>(column: usize, rows: usize, m: i32, keyCount: i32, classes: bool): i32 {
+function tally(m: i32, keyCount: i32, classes: bool): i32 {
   const width = classes ? nodeClassCount : 1;
   const size = keyCount * width;
   const copies = 4 * COPIES * size <= min(m, MAX_CELLS) ? COPIES : 1;
   const sums = cells;
+  const keys = nodeKeys;
   const from = records;
   for (let i = 0; i < size * copies; i++) v128.store(at<v128>(sums, i), f64x2.splat(0));
   for (let i = 0; i < m; i++) {
     const record = at<v128>(from, i);
-    const key = i32(get<Key>(column, get<i32>(rows, i)));
+    const key = get<i32>(keys, i);
     const cell = at<v128>(sums, (i & (copies - 1)) * size + (classes ? key * width + load<i32>(record, 8) : key));
     if (classes) store<f64>(cell, load<f64>(cell) + load<f64>(record));
     else v128.store(cell, f64x2.add(v128.load(cell), v128.load(record)));
@@ -68,9 +71,13 @@ function tally<Key>(column: usize, rows: usize, m: i32, keyCount: i32, classes: 
   return count;
 }
 
+function tallyRows(m: i32, keyCount: i32): i32 {
+  return byClass ? inline.always(tally(m, keyCount, true)) : inline.always(tally(m, keyCount, false));
+}
+
 /** A row's place is the number of rows before it, which takes no branch to count. */
-function sortFew<Key>(column: usize, rows: usize, m: i32): void {
-  for (let i = 0; i < m; i++) set<i32>(packed, i, (i32(get<Key>(column, get<i32>(rows, i))) << FEW_BITS) | i);
+function sortFew(m: i32): void {
+  const packed = nodeKeys;
   for (let i = 0; i < m; i += 16) {
     const block = at<i32>(packed, i);
     const a = v128.load(block);
@@ -127,17 +134,18 @@ function scatter(from: usize, to: usize, m: i32, shift: i32, bits: i32, starts: 
 }
 
 /** Least digit first, with at most about eight values of a digit for each row. */
-function sortMany<Key>(column: usize, rows: usize, m: i32, topKey: i32): void {
+function sortMany(m: i32, topKey: i32): void {
   const keyBits = 32 - clz(topKey | 3);
   const passes = (keyBits - 1) / min(34 - clz(m), MAX_DIGIT_BITS) + 1;
   const bits = (keyBits - 1) / passes + 1;
   const spare = at<u64>(entries, m);
   const source = records;
+  const keys = nodeKeys;
   let from = passes & 1 ? spare : entries;
   let counts = digitCounts;
   memory.fill(counts, 0, 4 << bits);
   for (let i = 0; i < m; i++) {
-    const key = i32(get<Key>(column, get<i32>(rows, i)));
+    const key = get<i32>(keys, i);
     set<u64>(from, i, entry(key, at<v128>(source, i)));
     increase<i32>(counts, key & ((1 << bits) - 1), 1);
   }
@@ -155,19 +163,31 @@ function sortMany<Key>(column: usize, rows: usize, m: i32, topKey: i32): void {
   }
 }
 
-function orderAs<Key>(column: usize, rows: usize, m: i32, topKey: i32): i32 {
-  if (i64(topKey + 1) * (byClass ? nodeClassCount : 1) <= min(2 * m, MAX_CELLS)) {
-    if (byClass) return inline.always(tally<Key>(column, rows, m, topKey + 1, true));
-    return inline.always(tally<Key>(column, rows, m, topKey + 1, false));
+/** A pass of its own, so that loads that miss the cache overlap. With `packs`, a key has its position in its low bits. */
+function gather<Key>(column: usize, rows: usize, m: i32, packs: bool): void {
+  const keys = nodeKeys;
+  for (let i = 0; i < m; i++) {
+    const key = i32(get<Key>(column, get<i32>(rows, i)));
+    set<i32>(keys, i, packs ? (key << FEW_BITS) | i : key);
   }
-  if (m <= FEW) sortFew<Key>(column, rows, m);
-  else sortMany<Key>(column, rows, m, topKey);
-  return m;
+}
+
+function gatherKeys(feature: i32, rows: usize, m: i32, packs: bool): void {
+  if (keyBytes == 2) gather<u16>(columnAt(feature), rows, m, packs);
+  else gather<i32>(columnAt(feature), rows, m, packs);
 }
 
 /** Fills `entries` for the m rows of the described node, and gives their number. */
 export function orderRows(feature: i32, rows: usize, m: i32): i32 {
-  const column = columnAt(feature);
   const topKey = get<i32>(topKeys, feature);
-  return keyBytes == 2 ? orderAs<u16>(column, rows, m, topKey) : orderAs<i32>(column, rows, m, topKey);
+  const tallies = i64(topKey + 1) * (byClass ? nodeClassCount : 1) <= min(2 * m, MAX_CELLS);
+  if (m <= FEW && !tallies) {
+    inline.always(gatherKeys(feature, rows, m, true));
+    inline.always(sortFew(m));
+    return m;
+  }
+  inline.always(gatherKeys(feature, rows, m, false));
+  if (tallies) return tallyRows(m, topKey + 1);
+  sortMany(m, topKey);
+  return m;
 }

@@ -8,8 +8,10 @@ import { type Keys, keysOfColumn } from './keys.js';
 import type { Plan } from './plan.js';
 import { loadPlan } from './trees.task.js';
 
-/** New rows pass through the kernel in blocks of about this many numbers. */
-const BLOCK_CELLS = 1 << 21;
+/** New rows pass through the kernel in blocks of this many numbers, which stay in the cache from tree to tree. */
+const CACHED_CELLS = 1 << 16;
+/** The trees are copied in for each block, so large ones need more rows a block, up to this many numbers. */
+const MOST_CELLS = 1 << 22;
 
 /** The key of each code plus 1. A level that training did not meet has 0, like a gap. */
 function keysOfCodes({ codes, levels }: CategoryColumn, keys: Keys['cells']): Int32Array {
@@ -23,7 +25,8 @@ export function predictor(plan: Plan, groves: readonly Grove[], training: Table)
   const { keys, classCount } = plan;
   const width = Math.max(1, classCount);
   const treeCount = groves[groves.length - 1].end;
-  const blockRows = Math.ceil(BLOCK_CELLS / (training.columns.length + width));
+  const rowCells = training.columns.length + width;
+  const blockRows = Math.ceil(Math.min(Math.max(CACHED_CELLS / rowCells, 128, training.numRows / 8), MOST_CELLS / rowCells));
   const levelKeys = training.columns.map((column, j) =>
     column.type === 'category' ? keysOfCodes(column, keysOfColumn(keys, training.numRows, j)) : undefined,
   );
