@@ -69,7 +69,8 @@ export const Boruta = defineSelector({
     const standings = study.features.map(
       (feature): Standing => ({ feature, status: 'tentative', hits: 0, rounds: 0, importance: 0 }),
     );
-    const named = (status: Status): string[] => standings.flatMap((each) => (each.status === status ? each.feature : []));
+    const named = (status: Status): string[] =>
+      standings.flatMap((each) => (each.status === status ? each.feature : []));
 
     for (let round = 1; round <= maxIter && named('tentative').length > 0; round++) {
       const players = standings.flatMap(({ feature, status }, j) =>

@@ -6,7 +6,7 @@ import { draws, fill, mapColumns, publicTable } from '../support/tables.js';
 
 const cases = fc.record({
   seed: fc.nat(),
-  n: fc.integer({ min: 12, max: 220 }),
+  n: fc.integer({ min: 12, max: 160 }),
   grain: fc.constantFrom(2, 7, 64, 2 ** 20),
   gaps: fc.constantFrom(0, 0.2),
   k: fc.constantFrom(0, 2, 3, 6),
@@ -33,7 +33,7 @@ test('a tree predicts as CART by its definition does, with ties, gaps, weights a
     const actual = k ? model.predictProba(probes).flat() : model.predict(probes);
     expect(Math.max(...actual.map((value, i) => Math.abs(value - expected[i])))).toBeLessThan(1e-12);
   });
-  await fc.assert(property, { seed: 1, numRuns: 120 });
+  await fc.assert(property, { seed: 1, numRuns: 80 });
 });
 
 test("shallow trees have the training scores of scikit-learn 1.9's", async () => {

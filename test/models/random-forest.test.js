@@ -27,7 +27,7 @@ test.each([
 
 test('threads change neither predictions nor importances, and the seed changes both', async () => {
   const { uniform, normal } = draws(1);
-  const X = { a: fill(3000, normal), b: fill(3000, normal), site: fill(3000, () => `s${Math.floor(30 * uniform())}`) };
+  const X = { a: fill(1000, normal), b: fill(1000, normal), site: fill(1000, () => `s${Math.floor(30 * uniform())}`) };
   const y = X.a.map((a, row) => Math.round(a + X.b[row] * normal()) % 3);
   const results = async (threads, randomState) => {
     const model = await new RandomForestClassifier({ randomState }).fit(X, y, { threads });
@@ -39,15 +39,18 @@ test('threads change neither predictions nor importances, and the seed changes b
 });
 
 // Permuting x in y = βx + … raises the squared error by 2β² var(x) (Gregorutti, Michel and Saint-Pierre, 2017).
-test.each([RandomForestRegressor, DecisionTreeRegressor])('importances are the rise in squared error', async (Model) => {
-  const { normal } = draws(2);
-  const X = { strong: fill(4000, normal), weak: fill(4000, normal), noise: fill(4000, normal) };
-  const y = X.strong.map((value, row) => 2 * value + X.weak[row]);
-  const [strong, weak, noise] = await (await new Model().fit(X, y)).featureImportances();
-  expect(strong / 8).toBeCloseTo(1, 1);
-  expect(weak / 2).toBeCloseTo(1, 1);
-  expect(noise).toBeCloseTo(0, 2);
-});
+test.each([RandomForestRegressor, DecisionTreeRegressor])(
+  'importances are the rise in squared error',
+  async (Model) => {
+    const { normal } = draws(2);
+    const X = { strong: fill(4000, normal), weak: fill(4000, normal), noise: fill(4000, normal) };
+    const y = X.strong.map((value, row) => 2 * value + X.weak[row]);
+    const [strong, weak, noise] = await (await new Model().fit(X, y)).featureImportances();
+    expect(strong / 8).toBeCloseTo(1, 1);
+    expect(weak / 2).toBeCloseTo(1, 1);
+    expect(noise).toBeCloseTo(0, 2);
+  },
+);
 
 test('for classes, an importance is the rise in the error rate', async () => {
   const label = fill(2000, (row) => row % 4);

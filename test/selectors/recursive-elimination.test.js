@@ -20,8 +20,10 @@ test("cross-validation gives scikit-learn's scores and choice", async () => {
   const selector = new RecursiveFeatureElimination({ estimator: new LinearRegression(), step: 2, shuffle: false });
   const { curve, selected } = await selector.fit(publicTable('diabetes'), 'target');
   expect(curve.map(({ featureCount }) => featureCount)).toEqual([1, 2, 4, 6, 8, 10]);
-  expect(curve.map(({ score }) => score)).toEqual([0.3244473, 0.4433058, 0.4604294, 0.4842654, 0.4880681, 0.4823164].map((score) => expect.closeTo(score, 6)));
-  expect(selected).toEqual(["sex", "bmi", "bp", "s1", "s2", "s3", "s4", "s5"]);
+  expect(curve.map(({ score }) => score)).toEqual(
+    [0.3244473, 0.4433058, 0.4604294, 0.4842654, 0.4880681, 0.4823164].map((score) => expect.closeTo(score, 6)),
+  );
+  expect(selected).toEqual(['sex', 'bmi', 'bp', 's1', 's2', 's3', 's4', 's5']);
 });
 
 /** A user's model that values later columns more, and records how many it was given. */
@@ -62,7 +64,10 @@ test('among equal scores it takes the fewest columns that minFeatures allows', a
 test('the scores on a wide table of noise are those of guessing', async () => {
   const { uniform } = draws(2);
   const X = fill(100, () => fill(200, uniform));
-  const { curve } = await new RecursiveFeatureElimination({ step: 0.1 }).fit(X, fill(100, (row) => row % 2));
+  const { curve } = await new RecursiveFeatureElimination({ step: 0.1 }).fit(
+    X,
+    fill(100, (row) => row % 2),
+  );
   expect(Math.max(...curve.map(({ score }) => score))).toBeLessThan(0.68);
 });
 

@@ -26,7 +26,9 @@ export function predictor(plan: Plan, groves: readonly Grove[], training: Table)
   const width = Math.max(1, classCount);
   const treeCount = groves[groves.length - 1].end;
   const rowCells = training.columns.length + width;
-  const blockRows = Math.ceil(Math.min(Math.max(CACHED_CELLS / rowCells, 128, training.numRows / 8), MOST_CELLS / rowCells));
+  const blockRows = Math.ceil(
+    Math.min(Math.max(CACHED_CELLS / rowCells, 128, training.numRows / 8), MOST_CELLS / rowCells),
+  );
   const levelKeys = training.columns.map((column, j) =>
     column.type === 'category' ? keysOfCodes(column, keysOfColumn(keys, training.numRows, j)) : undefined,
   );

@@ -71,8 +71,13 @@ export async function shadowContest(
 
   return async (players) => {
     const isFullField = players.length === keys.tops.length;
-    const shadowed = Array.from({ length: Math.max(players.length, LEAST_SHADOWS) }, (_, i) => players[i % players.length]);
-    const returning = isFullField ? [] : Array.from(permutation(champions.length, random, RETURNING_CHAMPIONS), (i) => champions[i]);
+    const shadowed = Array.from(
+      { length: Math.max(players.length, LEAST_SHADOWS) },
+      (_, i) => players[i % players.length],
+    );
+    const returning = isFullField
+      ? []
+      : Array.from(permutation(champions.length, random, RETURNING_CHAMPIONS), (i) => champions[i]);
     const table = join(keys, n, [...[...players, ...shadowed].map(entrant), ...returning]);
     for (let i = 0; i < shadowed.length; i++) shuffle(keysOfColumn(table, n, players.length + i), random);
 
