@@ -1,6 +1,6 @@
 import type { Run } from '../compute/run.js';
 import { counted, FeatsiftError, quote } from '../error.js';
-import type { Field } from '../table/column.js';
+import type { ColumnType, Field } from '../table/column.js';
 import { vectorElement } from '../table/sql-syntax.js';
 import { type Dialect, double, type Engine, query } from './engine.js';
 
@@ -10,6 +10,8 @@ export interface SqlColumn extends Field {
   readonly cell: string;
   /** The cell as a double, or as text for a category, with NULL for every kind of gap. */
   readonly value: string;
+  /** The same, but with NaN and the infinities left in, which is quicker to compile and to run. */
+  readonly unchecked: string;
 }
 
 /** A column as DESCRIBE gives it. */
@@ -26,15 +28,16 @@ const VECTOR = /^vector$|^struct\W+type\W+\w+\W+size\W+\w+\W+indices\W.*\Wvalues
 const MAX_ELEMENTS = 100_000;
 
 /** Both engines sort NaN above Infinity, so one comparison finds them both. */
-export const finite = (number: string): string => `CASE WHEN abs(${number}) < ${double(Infinity)} THEN ${number} END`;
+const finite = (number: string): string => `CASE WHEN abs(${number}) < ${double(Infinity)} THEN ${number} END`;
 
 function scalar(dialect: Dialect, name: string, cell: string, type: string): SqlColumn {
   const number = `CAST(${cell} AS DOUBLE)`;
-  if (FLOAT.test(type)) return { name, cell, type: 'number', value: finite(number) };
-  if (EXACT.test(type)) return { name, cell, type: 'number', value: number };
-  if (type === 'boolean') return { name, cell, type: 'boolean', value: number };
-  if (TIME.test(type)) return { name, cell, type: 'time', value: dialect.milliseconds(cell, type) };
-  return { name, cell, type: 'category', value: `CAST(${cell} AS STRING)` };
+  const column = (kind: ColumnType, value: string): SqlColumn => ({ name, type: kind, cell, value, unchecked: value });
+  if (FLOAT.test(type)) return { ...column('number', number), value: finite(number) };
+  if (EXACT.test(type)) return column('number', number);
+  if (type === 'boolean') return column('boolean', number);
+  if (TIME.test(type)) return column('time', dialect.milliseconds(cell, type));
+  return column('category', `CAST(${cell} AS STRING)`);
 }
 
 function checkLength(name: string, least: number, most: number): void {

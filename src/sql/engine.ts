@@ -7,6 +7,8 @@ import type { Syntax } from '../table/sql-syntax.js';
 export interface Dialect extends Syntax {
   /** The most columns that one statement sums side by side. */
   readonly width: number;
+  /** How many statements to have running at once. */
+  readonly concurrency: number;
   /** The most cells that one statement sorts or groups by value, unless a single column has more. */
   readonly sortedCells: number;
   /** The most accurate aggregate for adding doubles. */
@@ -19,7 +21,7 @@ export interface Dialect extends Syntax {
   hash(values: readonly string[]): string;
   /** Milliseconds since 1970 in UTC, whatever the engine's time zone. `type` is the engine's, in lower case. */
   milliseconds(cell: string, type: string): string;
-  /** Select items that turn each row into several: in the i-th, each name stands for the i-th of its values. */
+  /** Select items that turn each row into several: `j` numbers them from 0, and each name has its j-th value. */
   stack(lists: Readonly<Record<string, readonly string[]>>): string;
   /** The statements that compute a query once and keep it under a name, and that let go of it. */
   store(name: string, query: string): string;
@@ -51,3 +53,18 @@ export const double = (value: number): string =>
 /** `items` in runs of at most `size`. */
 export const chunks = <Item>(items: readonly Item[], size: number): Item[][] =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+
+/** Asks about each of `items`, with as many questions under way as suits the engine. A failure leaves none running. */
+export async function askEach<Item>({ concurrency }: Dialect, items: readonly Item[], ask: (item: Item) => Promise<void>): Promise<void> {
+  const waiting = [...items].reverse();
+  async function work(): Promise<void> {
+    try {
+      while (waiting.length > 0) await ask(waiting.pop() as Item);
+    } finally {
+      waiting.length = 0;
+    }
+  }
+  const workers = Array.from({ length: concurrency }, work);
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
+}

@@ -10,7 +10,8 @@ export default async function setup({ provide }) {
     // The tables are tiny, so the time goes into planning and compiling.
     'spark.sql.shuffle.partitions': 2,
     'spark.sql.adaptive.enabled': false,
-    'spark.sql.codegen.cache.maxEntries': 2000,
+    'spark.sql.codegen.wholeStage': false,
+    'spark.sql.codegen.factoryMode': 'NO_CODEGEN',
     'spark.driver.extraJavaOptions': '-XX:TieredStopAtLevel=1',
   });
   provide('server', { port, token, url: `sc://127.0.0.1:${port}/;token=${token}` });

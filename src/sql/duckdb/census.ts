@@ -61,7 +61,7 @@ export async function takeCensus(
   options: Run & { na?: readonly string[] },
 ): Promise<Census[]> {
   const positions = Array.from({ length: count }, (_, j) => j);
-  const stacked = engine.dialect.stack({ j: positions.map(String), cell: positions.map(alias) });
+  const stacked = engine.dialect.stack({ cell: positions.map(alias) });
   const rows = await query<[number, Kind, number, number, string]>(
     engine,
     `WITH cells AS (SELECT j, ${trimmed('cell')} AS x FROM (SELECT ${stacked} FROM ${from}) WHERE cell IS NOT NULL),

@@ -11,6 +11,7 @@ import { closedError, type Dialect, type Engine, type Row } from '../engine.js';
 const dialect: Dialect = {
   ...SYNTAX.duckdb,
   width: 50,
+  concurrency: 1,
   sortedCells: 2e6,
   sum: 'kahan_sum',
   length: 'len',
@@ -19,7 +20,7 @@ const dialect: Dialect = {
   hash: (values) => `hash(hash(${values.join(', ')}))`,
   milliseconds: (cell) => `epoch_us(${cell}) / 1e3`,
   stack: (lists) =>
-    Object.entries(lists)
+    Object.entries({ j: Object.values(lists)[0].map((_, j) => j), ...lists })
       .map(([name, values]) => `unnest([${values.join(', ')}]) AS ${name}`)
       .join(', '),
   store: (name, query) => `CREATE TABLE ${name} AS ${query}`,

@@ -10,14 +10,18 @@ function milliseconds(cell: string, type: string): string {
 
 function stack(lists: Readonly<Record<string, readonly string[]>>): string {
   const [names, columns] = [Object.keys(lists), Object.values(lists)];
-  const rows = columns[0].map((_, i) => columns.map((values) => values[i]).join(', '));
-  return `stack(${rows.length}, ${rows.join(', ')}) AS (${names.join(', ')})`;
+  // Unlike stack, posexplode makes no object for each row.
+  if (columns.length === 1) return `posexplode(array(${columns[0].join(', ')})) AS (j, ${names[0]})`;
+  const rows = columns[0].map((_, j) => [j, ...columns.map((values) => values[j])].join(', '));
+  return `stack(${rows.length}, ${rows.join(', ')}) AS (j, ${names.join(', ')})`;
 }
 
 export const dialect: Dialect = {
   ...SYNTAX.spark,
   // Spark turns a statement into Java methods, and the JVM compiles none that is longer than 8,000 bytes.
   width: 25,
+  // One runs while the other is planned, or waits for its last task.
+  concurrency: 2,
   sortedCells: 1e9,
   sum: 'sum',
   length: 'size',

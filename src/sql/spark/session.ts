@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { Client, credentials, Metadata, type ServiceError, status } from '@grpc/grpc-js';
+import { setTimeout } from 'node:timers/promises';
+import { Client, type ClientReadableStream, credentials, Metadata, type ServiceError, status } from '@grpc/grpc-js';
 import { tableFromIPC } from 'apache-arrow';
 import { FeatsiftError } from '../../error.js';
 import { closedError, type Row } from '../engine.js';
@@ -8,6 +9,7 @@ import { INTERRUPT_BY_OPERATION, type Method, procedure, type Response } from '.
 
 /** How long to wait for the server to answer an interrupt or the end of a session. */
 const FAREWELL_MS = 5000;
+const REPEAT_MS = 100;
 /** Pings find a connection that was lost in silence. By default a server allows one every five minutes. */
 const KEEPALIVE_MS = 330_000;
 
@@ -54,7 +56,7 @@ export function openSession(address: Address, ca?: string): Session {
   for (const [name, value] of headers) metadata.set(name, value);
   if (token) metadata.set('authorization', `Bearer ${token}`);
   const session = { sessionId: randomUUID(), user: { id: userId } };
-  const running = new Map<() => void, Promise<void>>();
+  const running = new Set<() => Promise<void>>();
   let closed: Promise<void> | undefined;
 
   /** A failure is not reported: the server is gone or will time the session out, and an earlier error says more. */
@@ -64,12 +66,26 @@ export function openSession(address: Address, ca?: string): Session {
       client.makeUnaryRequest(...procedure(method), { ...session, ...request }, metadata, options, () => resolve());
     });
 
+  const interrupt = (operationId: string): Promise<void> =>
+    tell('Interrupt', { operationId, interruptType: INTERRUPT_BY_OPERATION });
+
+  /**
+   * Spark carries on with a job whose call has merely ended, ignores an interrupt that overtakes its job, and fails to
+   * release a session whose job is still ending. So this repeats the interrupt until the server itself ends the call.
+   */
+  async function stop(call: ClientReadableStream<Response>, operationId: string, ended: Promise<unknown>): Promise<void> {
+    const deadline = Date.now() + FAREWELL_MS;
+    do await interrupt(operationId);
+    while (Date.now() < deadline && (await Promise.race([ended.then(() => false), setTimeout(REPEAT_MS, true)])));
+    call.cancel();
+  }
+
   async function follow(call: AsyncIterable<Response>, operationId: string, visit?: (row: Row) => void): Promise<void> {
     try {
       for await (const { arrowBatch } of call) if (arrowBatch && visit) visitRows(arrowBatch.data, visit);
     } catch (error) {
-      // Spark carries on with a job whose call has merely ended.
-      await tell('Interrupt', { operationId, interruptType: INTERRUPT_BY_OPERATION });
+      // If it was the connection that failed, the job is still running.
+      await interrupt(operationId);
       throw error instanceof Error && 'details' in error ? explain(error as ServiceError, address) : error;
     }
   }
@@ -79,28 +95,21 @@ export function openSession(address: Address, ca?: string): Session {
       signal?.throwIfAborted();
       if (closed) throw closedError();
       const operationId = randomUUID();
-      const call = client.makeServerStreamRequest(
-        ...procedure('ExecutePlan'),
-        { ...session, plan, operationId },
-        metadata,
-      );
-      const cancel = (): void => call.cancel();
+      const request = { ...session, plan, operationId };
+      const call = client.makeServerStreamRequest(...procedure('ExecutePlan'), request, metadata);
+      const ended = Promise.allSettled([follow(call, operationId, visit)]);
+      const cancel = (): Promise<void> => stop(call, operationId, ended);
       signal?.addEventListener('abort', cancel);
-      running.set(cancel, follow(call, operationId, visit));
-      try {
-        await running.get(cancel);
-      } catch (error) {
-        signal?.throwIfAborted();
-        throw closed ? closedError() : error;
-      } finally {
-        signal?.removeEventListener('abort', cancel);
-        running.delete(cancel);
-      }
+      running.add(cancel);
+      const [outcome] = await ended;
+      signal?.removeEventListener('abort', cancel);
+      running.delete(cancel);
+      signal?.throwIfAborted();
+      if (outcome.status === 'rejected') throw closed ? closedError() : outcome.reason;
     },
 
     close() {
-      for (const cancel of running.keys()) cancel();
-      closed ??= Promise.allSettled(running.values())
+      closed ??= Promise.all(Array.from(running, (cancel) => cancel()))
         .then(() => tell('ReleaseSession', {}))
         .then(() => client.close());
       return closed;

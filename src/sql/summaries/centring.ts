@@ -5,11 +5,21 @@ import type { Label } from '../../table/levels.js';
 import { double } from '../engine.js';
 import type { Scan } from './scan.js';
 
-/** For each numeric column, one of its own values that is likely to be central. */
-export async function likelyOrigins(scan: Scan, names: readonly string[]): Promise<Map<string, number>> {
+/** The quantile of some ascending values, or 0 if there are none. */
+const quantile = (sorted: number[], share: number): number => sorted[Math.floor(share * sorted.length)] ?? 0;
+
+/** For each numeric column, one of its own values that is likely to be central, and the width of its bulk. */
+export async function likelyCentres(scan: Scan, names: readonly string[]): Promise<{ centre: number; spread: number }[]> {
   const glanced = (await scan.glance(names)) as number[][];
-  const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
-  return new Map(names.map((name, i) => [name, median(glanced[i])]));
+  return glanced
+    .map((values) => values.toSorted((a, b) => a - b))
+    .map((sorted) => ({ centre: quantile(sorted, 0.5), spread: quantile(sorted, 0.9) - quantile(sorted, 0.1) }));
+}
+
+/** A column that lies around 0 is not shifted, so that most statements share the code that an engine compiles for them. */
+export async function likelyOrigins(scan: Scan, names: readonly string[]): Promise<Map<string, number>> {
+  const centres = await likelyCentres(scan, names);
+  return new Map(centres.map(({ centre, spread }, i) => [names[i], Math.abs(centre) <= spread ? 0 : centre]));
 }
 
 /** Σ(x − mean)², from Σd and Σd² with d = x − origin. */

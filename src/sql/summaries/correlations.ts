@@ -24,10 +24,10 @@ async function correlate(scan: Scan, features: readonly string[], minOverlap: nu
     const found = new Map<number, Pair>();
     const add = (pair: Pair): unknown => found.set(pair.left * features.length + pair.right, pair);
     if (threshold < 0) for (const i of left) for (const k of right) if (i < k) add({ left: i, right: k, r: 0 });
-    for await (const summaries of summarizePairs(scan, varying(left), varying(right))) {
+    await summarizePairs(scan, varying(left), varying(right), async (summaries) => {
       const overlapping = summaries.filter(({ comoments }) => comoments.count >= minOverlap);
       for (const pair of await resolve(overlapping, threshold)) if (Math.abs(pair.r) > threshold - SLACK) add(pair);
-    }
+    });
     return [...found.values()];
   };
 }
@@ -90,11 +90,11 @@ export async function correlationMatrix(
   const matrix = new Float64Array(p * p);
   for (let i = 0; i < p; i++) matrix[i * p + i] = 1;
   const columns = (await varyingColumns(scan, features)).filter((column) => column !== undefined);
-  for await (const summaries of summarizePairs(scan, columns, columns)) {
+  await summarizePairs(scan, columns, columns, (summaries) => {
     for (const { left, right, r } of summaries.filter(({ comoments }) => comoments.count >= minOverlap).map(pairOf)) {
       matrix[left * p + right] = r;
       matrix[right * p + left] = r;
     }
-  }
+  });
   return matrix;
 }

@@ -3,7 +3,7 @@
 // range in advance, and neither an outlier nor a long tail crowds the other values into one.
 import { sum } from '../../math/sum.js';
 import { double } from '../engine.js';
-import { likelyOrigins } from './centring.js';
+import { likelyCentres } from './centring.js';
 import type { Scan } from './scan.js';
 
 type Bucket = [id: number, weight: number, least: number, greatest: number];
@@ -20,10 +20,10 @@ const BUCKET = `CAST(sign(${DISTANCE}) * floor(64 * (750 + ln(abs(${DISTANCE}) +
 
 /** A long form of the present values `x`, with a `bucket` that never falls as `x` rises. */
 async function bucketed(scan: Scan, names: readonly string[]): Promise<string> {
-  const origins = await likelyOrigins(scan, names);
+  const centres = await likelyCentres(scan, names);
   const cells = scan.long({
     x: names.map((name) => scan.value(name)),
-    centre: names.map((name) => double(origins.get(name) as number)),
+    centre: centres.map(({ centre }) => double(centre)),
   });
   return `(SELECT j, x, w, ${BUCKET} AS bucket FROM ${cells} WHERE x IS NOT NULL)`;
 }

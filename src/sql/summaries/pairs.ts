@@ -1,5 +1,6 @@
 import type { Comoments, Moments } from '../../math/moments.js';
-import { chunks } from '../engine.js';
+import { askEach, chunks, double } from '../engine.js';
+import { inUnits } from './centring.js';
 import { crossComoments, crossWidth, type Shifted, shifted } from './comoments.js';
 import { moments } from './moments.js';
 import type { Scan } from './scan.js';
@@ -18,24 +19,25 @@ export interface PairSummary {
 
 /** For each feature, what its pairs need to know of it, or undefined if it is constant and so correlates with nothing. */
 export async function varyingColumns(scan: Scan, features: readonly string[]): Promise<(Varying | undefined)[]> {
-  const { weight } = await scan.size();
+  // A gap in a row of tiny weight would not show in a sum of weights.
+  const rows = scan.weighted ? undefined : (await scan.size()).rows;
   return (await moments(scan, features)).map((own, position) => {
     if (own.squares === 0) return undefined;
     return {
       ...own,
       ...shifted(scan, features[position], own.origin, own.unit),
       position,
-      gapless: own.count === weight,
+      gapless: own.count === rows,
     };
   });
 }
 
 /** Columns without gaps share all rows, so their own moments serve, and a pair needs one sum in place of six. */
 async function crossProducts(scan: Scan, left: Varying[], right: Varying[]): Promise<Comoments[][]> {
-  const cells = scan.long(
-    { x: left.map(({ deviation }) => deviation) },
-    right.map(({ deviation }, k) => `${deviation} AS y${k}`),
-  );
+  // There is no NULL to replace, but an engine that is told so leaves out its checks.
+  const deviation = ({ name, origin, unit }: Varying): string =>
+    `coalesce(${inUnits(scan.column(name).unchecked, unit)} - ${double(origin)}, 0)`;
+  const cells = scan.long({ x: left.map(deviation) }, right.map((column, k) => `${deviation(column)} AS y${k}`));
   const sums = right.map((_, k) => scan.sum(`x * y${k}`));
   const rows = await scan.queryEach<number[]>(left.length, `SELECT j, ${sums.join(', ')} FROM ${cells} GROUP BY j`);
   return left.map((x, j) =>
@@ -68,14 +70,20 @@ function* tiles(scan: Scan, left: Varying[], right: Varying[]): Generator<[Varyi
   }
 }
 
-/** The comoments of each of `left` with each later one of `right`, a statement's worth at a time. Both lists ascend. */
-export async function* summarizePairs(scan: Scan, left: Varying[], right: Varying[]): AsyncGenerator<PairSummary[]> {
+/** Has `visit` see the comoments of each of `left` with each later one of `right`, a block at a time. Both lists ascend. */
+export async function summarizePairs(
+  scan: Scan,
+  left: Varying[],
+  right: Varying[],
+  visit: (summaries: PairSummary[]) => void | Promise<void>,
+): Promise<void> {
   const all = [...tiles(scan, left, right)];
-  for (const [i, [xs, ys, gapless]] of all.entries()) {
+  let done = 0;
+  await askEach(scan.dialect, all, async ([xs, ys, gapless]) => {
     const results = await (gapless ? crossProducts : crossComoments)(scan, xs, ys);
-    scan.run.onProgress?.({ stage: 'pairs', done: i + 1, total: all.length });
-    yield xs.flatMap((x, j) =>
+    await visit(xs.flatMap((x, j) =>
       ys.flatMap((y, k) => (x.position < y.position ? { left: x, right: y, comoments: results[j][k] } : [])),
-    );
-  }
+    ));
+    scan.run.onProgress?.({ stage: 'pairs', done: ++done, total: all.length });
+  });
 }

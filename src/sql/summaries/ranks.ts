@@ -43,7 +43,7 @@ export async function rankColumns(
   const { engine } = scan.relation;
   const from = `ranks_${randomUUID().replaceAll('-', '')}`;
   const values = names.map((name, j) => `${scan.value(name)} AS ${alias(j)}`);
-  const stacked = dialect.stack({ j: names.map((_, j) => String(j)), x: names.map((_, j) => alias(j)) });
+  const stacked = dialect.stack({ x: names.map((_, j) => alias(j)) });
   const cells = `(SELECT id, w, ${stacked} FROM ${scan.wide([`${dialect.rowNumber} AS id`, ...values])})`;
   const ranks = `(SELECT id, w, j, ${centredRank(scan, 'x')} AS r FROM ${cells} WHERE x IS NOT NULL)`;
   const pivot = `PIVOT (max(r) FOR j IN (${names.map((_, j) => `${j} AS ${alias(j)}`).join(', ')}))`;
@@ -54,7 +54,7 @@ export async function rankColumns(
     throw error;
   });
 
-  const column = (name: string, cell: string): SqlColumn => ({ name, type: 'number', cell, value: cell });
+  const column = (name: string, cell: string): SqlColumn => ({ name, type: 'number', cell, value: cell, unchecked: cell });
   const weights = freeName('weights', names);
   const columns = [...names.map((name, j) => column(name, alias(j))), column(weights, 'w')];
   return { ranked: new Scan({ engine, from, columns }, scan.weighted ? { weights } : {}, scan.run), discard };

@@ -3,7 +3,7 @@ import type { Scope, Size } from '../../sources/source.js';
 import type { Label } from '../../table/levels.js';
 import { indexNames } from '../../table/names.js';
 import type { SqlColumn } from '../columns.js';
-import { chunks, type Dialect, double, type Engine, query, type Row } from '../engine.js';
+import { askEach, chunks, type Dialect, double, type Engine, query, type Row } from '../engine.js';
 
 /** A table in an engine. */
 export interface Relation {
@@ -14,6 +14,8 @@ export interface Relation {
   /** Makes `from` ready to be queried, where that is dear enough to put off. */
   load?(run: Run): Promise<void>;
 }
+
+const isPresent = (value: Label): boolean => typeof value === 'string' || Number.isFinite(value);
 
 const GLANCE = { rows: 64, columns: 1000 };
 
@@ -61,8 +63,7 @@ export class Scan {
 
   /** A subquery with a row for each position `j` in the equally long `lists`, and with `others` beside them. */
   long(lists: Readonly<Record<string, readonly string[]>>, others: readonly string[] = []): string {
-    const j = Object.values(lists)[0].map((_, i) => String(i));
-    return this.wide([...others, this.dialect.stack({ j, ...lists })]);
+    return this.wide([...others, this.dialect.stack(lists)]);
   }
 
   /** The long form of the named columns, with their values as `x`. */
@@ -125,9 +126,9 @@ export class Scan {
     return this.remember('glance', names, async (unseen) => {
       const values: Label[][] = [];
       for (const some of chunks(unseen, GLANCE.columns)) {
-        const items = some.map((name, i) => `${this.value(name)} AS x${i}`);
+        const items = some.map((name, i) => `${this.column(name).unchecked} AS x${i}`);
         const rows = await this.query(`SELECT * FROM ${this.wide(items)} LIMIT ${GLANCE.rows}`);
-        values.push(...some.map((_, i) => rows.flatMap((row) => row[i] ?? [])));
+        values.push(...some.map((_, i) => rows.map((row) => row[i]).filter(isPresent)));
       }
       return values;
     });
@@ -149,10 +150,10 @@ export class Scan {
     const isText = (name: string): boolean => this.column(name).type === 'category';
     const kinds = [names.filter(isText), names.filter((name) => !isText(name))];
     const results = new Map<string, Result>();
-    for (const batch of kinds.flatMap((kind) => chunks(kind, width))) {
+    await askEach(this.dialect, kinds.flatMap((kind) => chunks(kind, width)), async (batch) => {
       for (const [i, result] of (await ask(batch)).entries()) results.set(batch[i], result);
       this.run.onProgress?.({ stage, done: results.size, total: names.length });
-    }
+    });
     return names.map((name) => results.get(name) as Result);
   }
 }
