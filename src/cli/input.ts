@@ -10,7 +10,7 @@ import type { Selection } from '../selectors/selection.js';
 import { roleOptions } from '../sources/roles.js';
 import type { Data } from '../sources/source.js';
 import type { SqlSource } from '../sql/index.js';
-import { duckdbOptions } from '../sql/options.js';
+import { duckdbOptions, sparkOptions } from '../sql/options.js';
 import { type Field, fieldOf } from '../table/column.js';
 import { Table } from '../table/table.js';
 import type { Flags } from './flags.js';
@@ -107,6 +107,8 @@ export async function withInput(
   const run = { threads, onProgress: showProgress, signal: engine === undefined ? undefined : interruption() };
   if (engine === undefined) return work(fileInput(file, options, run, format), notes);
 
+  const refused = Object.keys(options).find((name) => !(name in (engine === 'duckdb' ? duckdbOptions : sparkOptions)));
+  if (refused) throw new FeatsiftError('INVALID_OPTION', `This \`engine\` cannot honour \`${refused}\`.`);
   const { openEngine } = await import('../sql/index.js');
   const opened: SqlSource[] = [];
   const open: Opener = async (table, fields) => {

@@ -26,6 +26,8 @@ export interface Fitted {
   readonly weights?: ColumnRef;
 }
 
+export const OUTCOMES = ['kept', 'passed', 'dropped'] as const;
+
 /** The result in one sentence. */
 export function conclusion({ selected, features }: Selection): string {
   const all = counted(features.length, 'column');
@@ -43,7 +45,7 @@ export function byMerit({ decisions, order = [], clusters }: AnySelection): Deci
   const place = (decision: AnySelection['decisions'][number]): number =>
     steps.get(decision.feature) ??
     order.length + Number((clusters ? undefined : decision.rank) ?? decisions.length + 1);
-  return (['kept', 'passed', 'dropped'] as const).flatMap((outcome) =>
+  return OUTCOMES.flatMap((outcome) =>
     decisions.filter((decision) => decision.outcome === outcome).sort((a, b) => place(a) - place(b)),
   );
 }

@@ -6,7 +6,7 @@ import type { TargetKind } from '../../models/examples.js';
 import { option } from '../../options/option.js';
 import { text } from '../../options/values.js';
 import { commandLine } from '../../report/command.js';
-import { type AnySelection, basis, byMerit, conclusion, evidenceGrid } from '../../report/findings.js';
+import { type AnySelection, basis, byMerit, conclusion, evidenceGrid, OUTCOMES } from '../../report/findings.js';
 import type { Selection } from '../../selectors/selection.js';
 import type { SelectorClass } from '../../selectors/selector.js';
 import { sourceOf } from '../../sources/roles.js';
@@ -18,8 +18,8 @@ import { asJson, note, print, withoutToken } from '../terminal.js';
 
 /** A table of up to this many columns is listed whole. */
 const LISTED_WHOLE = 100;
-/** How many of a wider table's columns are listed, by outcome. */
-const LISTED = { kept: 60, passed: 10, dropped: 10 };
+/** Of a wider table, the kept or the dropped columns are the news, whichever are fewer. */
+const [LISTED_OF_FEWER, LISTED_OF_OTHERS] = [60, 10];
 
 const roleOptions = {
   ...targetOptions,
@@ -29,7 +29,9 @@ const roleOptions = {
 async function summary(selection: AnySelection, all: boolean): Promise<string> {
   const { textTable } = await import('../text-table.js');
   const decisions = byMerit(selection);
-  const rows = Object.entries(LISTED).flatMap(([outcome, most]) => {
+  const fewer = selection.dropped.length < selection.selected.length ? 'dropped' : 'kept';
+  const rows = OUTCOMES.flatMap((outcome) => {
+    const most = outcome === fewer ? LISTED_OF_FEWER : LISTED_OF_OTHERS;
     const alike = decisions.filter((decision) => decision.outcome === outcome);
     const shown = all || decisions.length <= LISTED_WHOLE ? alike : alike.slice(0, most);
     const rest = alike.length - shown.length;

@@ -1,6 +1,6 @@
 import type { Scores } from '../../scorers/scorer.js';
 import type { Clustering } from '../../selectors/corr-var-clus.js';
-import type { AnySelection, Fitted } from '../findings.js';
+import { type AnySelection, type Fitted, OUTCOMES } from '../findings.js';
 import { correlationFigure } from './correlations.js';
 import { dendrogram } from './dendrogram.js';
 import { draw, type Figure } from './figure.js';
@@ -37,7 +37,7 @@ function rankedDecisions({ decisions }: AnySelection): Figure | undefined {
 }
 
 function outcomeCounts({ decisions }: AnySelection): Figure {
-  const counts = (['kept', 'passed', 'dropped'] as const).map((outcome) => ({
+  const counts = OUTCOMES.map((outcome) => ({
     feature: outcome,
     outcome,
     value: decisions.filter((decision) => decision.outcome === outcome).length,
