@@ -48,18 +48,28 @@ function noteOf(note: string): Markup {
   return markup`<p class="note">${parts.map((part) => (/^`\w+`$/.test(part) ? markup`<code>${part.slice(1, -1)}</code>` : part))}</p>`;
 }
 
-function opening(selection: AnySelection, file?: string): Markup {
-  const staying = byMerit(selection).filter(({ outcome }) => outcome !== 'dropped');
-  const chips = staying
+/** The columns that stay, or those that go where the others are too many to name. */
+function chipsOf(selection: AnySelection): Markup {
+  const { selected, dropped } = selection;
+  const inverse = selected.length > MAX_CHIPS && dropped.length < selected.length;
+  const listed = byMerit(selection).filter(({ outcome }) => (outcome === 'dropped') === inverse);
+  const chips = listed
     .slice(0, MAX_CHIPS)
     .map(({ feature, outcome }) => markup`<li class="${outcome}">${feature}</li>`);
-  const rest = staying.length - chips.length;
-  const passed = staying.filter(({ outcome }) => outcome === 'passed').length;
+  const rest = listed.length - chips.length;
+  const passed = listed.slice(0, MAX_CHIPS).some(({ outcome }) => outcome === 'passed');
+  return markup`<ul class="chips">
+${inverse && chips.length > 0 && markup`<li>All but</li>`}${chips}${rest > 0 && markup`<li>and ${counted(rest, 'more', 'more')}</li>`}
+</ul>
+${passed && markup`<p class="settings">Those in outline stay without having been judged.</p>`}`;
+}
+
+function opening(selection: AnySelection, file?: string): Markup {
   const evidence = evidenceGrid(selection);
   return markup`<header>
 <h1>${conclusion(selection)}${file !== undefined && markup` <span>in ${file}</span>`}</h1>
-<p>${basis(selection)}.${passed > 0 && ` ${counted(passed, 'column')}, in outline, passed without being judged.`}</p>
-<ul class="chips">${chips}${rest > 0 && markup`<li>and ${counted(rest, 'more', 'more')}</li>`}</ul>
+<p>${basis(selection)}.</p>
+${chipsOf(selection)}
 ${evidence && markup`<div class="evidence">${table(evidence)}</div>`}
 ${selection.notes.map(noteOf)}
 </header>`;

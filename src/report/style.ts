@@ -18,6 +18,8 @@ pre { margin: 8px 0; padding: 12px 14px; border-radius: 6px; background: var(--w
 td span { white-space: nowrap; }
 li.kept, span.kept { background: #e0eff8; color: #004f7c; font-weight: 600; }
 li.passed, span.passed { border-color: #8fbfdc; color: #004f7c; }
+li.dropped { background: #e9ecf0; }
+.chips li:not([class]) { padding-inline: 0 4px; }
 span.dropped { color: var(--muted); }
 figure { margin: 20px -20px 0; break-inside: avoid; }
 figure > svg { display: block; width: 100%; max-width: 900px; height: auto; }

@@ -114,7 +114,7 @@ export function dendrogram(tree: Clustering, selected: readonly string[], distan
   });
   const parts = whole
     ? ''
-    : ` Above are ${leaves.length} columns from the largest clusters, and below is the whole tree.`;
+    : ` The first tree names ${leaves.length} columns from the largest clusters, and the second holds all.`;
   return {
     title: `${counted(order.length, 'column')} in ${counted(members.size, 'cluster')}`,
     subtitle: `Columns that join before the cut form a cluster, and share a colour.${parts}`,

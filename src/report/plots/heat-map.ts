@@ -10,7 +10,7 @@ export interface Matrix {
 
 const UNKNOWN = '#e4e7eb';
 const MAX_CELL = 54;
-const LABELLED_CELL = 32;
+const LABELLED_CELL = 42;
 
 /** Correlations, with each group as a framed block on the diagonal. */
 export function heatMap(title: string, subtitle: string, { groups, pairs }: Matrix): Figure {
