@@ -55,7 +55,11 @@ export const chunks = <Item>(items: readonly Item[], size: number): Item[][] =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 
 /** Asks about each of `items`, with as many questions under way as suits the engine. A failure leaves none running. */
-export async function askEach<Item>({ concurrency }: Dialect, items: readonly Item[], ask: (item: Item) => Promise<void>): Promise<void> {
+export async function askEach<Item>(
+  { concurrency }: Dialect,
+  items: readonly Item[],
+  ask: (item: Item) => Promise<void>,
+): Promise<void> {
   const waiting = [...items].reverse();
   async function work(): Promise<void> {
     try {

@@ -73,7 +73,11 @@ export function openSession(address: Address, ca?: string): Session {
    * Spark carries on with a job whose call has merely ended, ignores an interrupt that overtakes its job, and fails to
    * release a session whose job is still ending. So this repeats the interrupt until the server itself ends the call.
    */
-  async function stop(call: ClientReadableStream<Response>, operationId: string, ended: Promise<unknown>): Promise<void> {
+  async function stop(
+    call: ClientReadableStream<Response>,
+    operationId: string,
+    ended: Promise<unknown>,
+  ): Promise<void> {
     const deadline = Date.now() + FAREWELL_MS;
     do await interrupt(operationId);
     while (Date.now() < deadline && (await Promise.race([ended.then(() => false), setTimeout(REPEAT_MS, true)])));

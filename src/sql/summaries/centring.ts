@@ -9,7 +9,10 @@ import type { Scan } from './scan.js';
 const quantile = (sorted: number[], share: number): number => sorted[Math.floor(share * sorted.length)] ?? 0;
 
 /** For each numeric column, one of its own values that is likely to be central, and the width of its bulk. */
-export async function likelyCentres(scan: Scan, names: readonly string[]): Promise<{ centre: number; spread: number }[]> {
+export async function likelyCentres(
+  scan: Scan,
+  names: readonly string[],
+): Promise<{ centre: number; spread: number }[]> {
   const glanced = (await scan.glance(names)) as number[][];
   return glanced
     .map((values) => values.toSorted((a, b) => a - b))

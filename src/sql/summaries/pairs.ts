@@ -37,7 +37,10 @@ async function crossProducts(scan: Scan, left: Varying[], right: Varying[]): Pro
   // There is no NULL to replace, but an engine that is told so leaves out its checks.
   const deviation = ({ name, origin, unit }: Varying): string =>
     `coalesce(${inUnits(scan.column(name).unchecked, unit)} - ${double(origin)}, 0)`;
-  const cells = scan.long({ x: left.map(deviation) }, right.map((column, k) => `${deviation(column)} AS y${k}`));
+  const cells = scan.long(
+    { x: left.map(deviation) },
+    right.map((column, k) => `${deviation(column)} AS y${k}`),
+  );
   const sums = right.map((_, k) => scan.sum(`x * y${k}`));
   const rows = await scan.queryEach<number[]>(left.length, `SELECT j, ${sums.join(', ')} FROM ${cells} GROUP BY j`);
   return left.map((x, j) =>
@@ -81,9 +84,11 @@ export async function summarizePairs(
   let done = 0;
   await askEach(scan.dialect, all, async ([xs, ys, gapless]) => {
     const results = await (gapless ? crossProducts : crossComoments)(scan, xs, ys);
-    await visit(xs.flatMap((x, j) =>
-      ys.flatMap((y, k) => (x.position < y.position ? { left: x, right: y, comoments: results[j][k] } : [])),
-    ));
+    await visit(
+      xs.flatMap((x, j) =>
+        ys.flatMap((y, k) => (x.position < y.position ? { left: x, right: y, comoments: results[j][k] } : [])),
+      ),
+    );
     scan.run.onProgress?.({ stage: 'pairs', done: ++done, total: all.length });
   });
 }

@@ -54,7 +54,13 @@ export async function rankColumns(
     throw error;
   });
 
-  const column = (name: string, cell: string): SqlColumn => ({ name, type: 'number', cell, value: cell, unchecked: cell });
+  const column = (name: string, cell: string): SqlColumn => ({
+    name,
+    type: 'number',
+    cell,
+    value: cell,
+    unchecked: cell,
+  });
   const weights = freeName('weights', names);
   const columns = [...names.map((name, j) => column(name, alias(j))), column(weights, 'w')];
   return { ranked: new Scan({ engine, from, columns }, scan.weighted ? { weights } : {}, scan.run), discard };

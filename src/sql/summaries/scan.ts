@@ -150,10 +150,14 @@ export class Scan {
     const isText = (name: string): boolean => this.column(name).type === 'category';
     const kinds = [names.filter(isText), names.filter((name) => !isText(name))];
     const results = new Map<string, Result>();
-    await askEach(this.dialect, kinds.flatMap((kind) => chunks(kind, width)), async (batch) => {
-      for (const [i, result] of (await ask(batch)).entries()) results.set(batch[i], result);
-      this.run.onProgress?.({ stage, done: results.size, total: names.length });
-    });
+    await askEach(
+      this.dialect,
+      kinds.flatMap((kind) => chunks(kind, width)),
+      async (batch) => {
+        for (const [i, result] of (await ask(batch)).entries()) results.set(batch[i], result);
+        this.run.onProgress?.({ stage, done: results.size, total: names.length });
+      },
+    );
     return names.map((name) => results.get(name) as Result);
   }
 }
