@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { visible } from '../report/markup.js';
 import { addApply } from './commands/apply.js';
+import { addCompare } from './commands/compare.js';
 import { addDescribe } from './commands/describe.js';
 import { addScore } from './commands/score.js';
 import { addSelect } from './commands/select.js';
@@ -31,7 +32,7 @@ export function featsift(): Command {
     .helpOption('-h, --help', 'Print this help.')
     .helpCommand('help [command]', 'print the help of a command')
     .hook('preAction', (_, command) => spellOptionsAs(command.options.flatMap(({ long }) => long ?? [])));
-  for (const add of [addSelect, addScore, addApply, addDescribe, addUi]) add(program);
+  for (const add of [addSelect, addScore, addApply, addCompare, addDescribe, addUi]) add(program);
   return examples(program, [
     'select loans.csv --target default',
     'select correlated loans.csv --target default --out kept.csv --save selection.json',

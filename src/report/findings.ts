@@ -1,23 +1,19 @@
-import { counted, quote } from '../error.js';
+import { counted, figure, quote } from '../error.js';
+import type { AutoDetails } from '../evaluation/auto.js';
+import type { Evidence } from '../evaluation/evidence.js';
+import type { HeldOut } from '../evaluation/held-out.js';
 import type { Clustering } from '../selectors/corr-var-clus.js';
+import type { EliminationDetails } from '../selectors/recursive-elimination.js';
 import type { Decision, Selection } from '../selectors/selection.js';
 import type { ColumnRef } from '../sources/roles.js';
 import type { Data } from '../sources/source.js';
 import type { Grid } from './grid.js';
 
-export interface Held {
-  readonly score: number;
-  readonly standardError: number;
-  readonly featureCount?: number;
-}
-
 /** A selection of any kind: the fields that only some selectors give are optional. */
 export type AnySelection = Selection<Record<string, unknown>> &
-  Partial<Clustering> & {
+  Partial<Clustering & AutoDetails & EliminationDetails> & {
     readonly groups?: readonly { readonly kept: string; readonly dropped: readonly string[] }[];
-    readonly order?: readonly string[];
     readonly scorePath?: readonly number[];
-    readonly evidence?: { scoring: string; selected: Held; everything: Held; guessing: Held };
   };
 
 /** What a selection was fitted on, as far as it is at hand. */
@@ -50,16 +46,27 @@ export function byMerit({ decisions, order = [], clusters }: AnySelection): Deci
   );
 }
 
-/** The held-out scores of an automatic selection. */
-export function evidenceGrid({ evidence }: AnySelection): Grid | undefined {
+const FOLDS = {
+  plain: '',
+  stratified: ', stratified by class',
+  groups: ', by group',
+  time: ', forward in time',
+  given: '',
+};
+
+/** How held-out scores came about. */
+export const heldOutBasis = ({ estimator, folds }: Pick<Evidence, 'estimator' | 'folds'>): string =>
+  `Judged by ${estimator} in ${counted(folds.count, 'fold')}${FOLDS[folds.kind]}, on rows that had no part in the choice.`;
+
+/** The held-out scores of an automatic selection, and what to make of them. */
+export function evidenceOf({ evidence }: AnySelection): { grid: Grid; caption: string[] } | undefined {
   if (!evidence) return undefined;
-  const row = (name: string, { score, standardError }: Held) => [name, score, standardError];
+  const { scoring, selected, everything, guessing, beatsGuessing, pValue } = evidence;
+  const row = (name: string, held: HeldOut) => [name, held.score, held.standardError, held.featureCount];
+  const rows = [row('this procedure', selected), row('all columns', everything), row('guessing', guessing)];
+  const verdict = `It ${beatsGuessing ? 'beats' : 'does not beat'} guessing (permutation test, p = ${figure(pValue)}).`;
   return {
-    header: ['on held-out rows', evidence.scoring, 'standard error'],
-    rows: [
-      row('this procedure', evidence.selected),
-      row('all columns', evidence.everything),
-      row('guessing', evidence.guessing),
-    ],
+    grid: { header: ['held out', scoring, 'standard error', 'columns'], rows },
+    caption: [heldOutBasis(evidence), verdict],
   };
 }

@@ -1,4 +1,5 @@
 import { FeatsiftError } from '../error.js';
+import type { Comparison } from '../evaluation/compare.js';
 import { checkOptions, type Given, option } from '../options/option.js';
 import { custom } from '../options/values.js';
 import type { Scores } from '../scorers/scorer.js';
@@ -17,10 +18,11 @@ export const plotOptions = {
 export type PlotOptions = Given<typeof plotOptions>;
 
 /** The plot that fits a selection, a scorer's scores or a comparison, as SVG. */
-export async function plot(result: Selection | Scores, options?: PlotOptions): Promise<string> {
+export async function plot(result: Selection | Scores | Comparison, options?: PlotOptions): Promise<string> {
   const fitted = checkOptions('plot', plotOptions, options);
-  const { scoresPlot, selectionPlots } = await import('./plots/choose.js');
+  const { comparisonPlot, scoresPlot, selectionPlots } = await import('./plots/choose.js');
   if (result instanceof Selection) return (await selectionPlots(result, fitted))[0];
-  if (Array.isArray(result?.scores)) return scoresPlot(result);
+  if ('scores' in Object(result)) return scoresPlot(result as Scores);
+  if ('guessing' in Object(result)) return comparisonPlot(result as Comparison);
   throw new FeatsiftError('INVALID_SELECTION', 'plot takes what fit, Selection.fromJSON, a scorer or compare gives.');
 }

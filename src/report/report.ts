@@ -4,7 +4,7 @@ import { names, text } from '../options/values.js';
 import { Selection } from '../selectors/selection.js';
 import { commandFor } from './command.js';
 import { decisionGrid } from './decisions.js';
-import { type AnySelection, basis, byMerit, conclusion, evidenceGrid } from './findings.js';
+import { type AnySelection, basis, byMerit, conclusion, evidenceOf } from './findings.js';
 import { cellText, type Grid, type GridCell, heading, numericColumns } from './grid.js';
 import { Markup, markup } from './markup.js';
 import { plotOptions } from './plot.js';
@@ -65,12 +65,12 @@ ${passed && markup`<p class="settings">Those in outline stay without having been
 }
 
 function opening(selection: AnySelection, file?: string): Markup {
-  const evidence = evidenceGrid(selection);
+  const evidence = evidenceOf(selection);
   return markup`<header>
 <h1>${conclusion(selection)}${file !== undefined && markup` <span>in ${file}</span>`}</h1>
 <p>${basis(selection)}.</p>
 ${chipsOf(selection)}
-${evidence && markup`<div class="evidence">${table(evidence)}</div>`}
+${evidence && markup`<div class="evidence">${table(evidence.grid)}</div><p class="settings">${evidence.caption.join(' ')}</p>`}
 ${selection.notes.map(noteOf)}
 </header>`;
 }

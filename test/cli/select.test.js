@@ -26,6 +26,20 @@ describe('the command agrees with the library', () => {
     expect(printed).toEqual(await scorer(loans, 'default', options));
   });
 
+  test('compare', async () => {
+    const { json, run } = workspace();
+    const line =
+      'compare loans.csv --target default --selectors univariate:selection-mode=fdr --estimator logistic --cv 3';
+    const chosen = [new featsift.UnivariateFeatureSelector({ selectionMode: 'fdr' })];
+    const expected = await featsift.compare(loans, 'default', {
+      selectors: chosen,
+      estimator: new featsift.LogisticRegression(),
+      cv: 3,
+    });
+    expect((await json(line)).selectors[0].foldScores).toEqual(expected.selectors[0].foldScores);
+    expect((await run(line)).stdout).toMatch(/^credit_score +100$.*^guessing +0\.500 .*in 3 folds/ms);
+  });
+
   test('without a named selector, it is AutoSelector, and the evidence is printed', async () => {
     const { stdout } = await workspace().run('select --target default loans.csv');
     expect(stdout).toMatch(/^credit_score +kept/m);

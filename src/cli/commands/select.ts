@@ -6,7 +6,7 @@ import type { TargetKind } from '../../models/examples.js';
 import { option } from '../../options/option.js';
 import { text } from '../../options/values.js';
 import { commandLine } from '../../report/command.js';
-import { type AnySelection, basis, byMerit, conclusion, evidenceGrid, OUTCOMES } from '../../report/findings.js';
+import { type AnySelection, basis, byMerit, conclusion, evidenceOf, OUTCOMES } from '../../report/findings.js';
 import type { Selection } from '../../selectors/selection.js';
 import type { SelectorClass } from '../../selectors/selector.js';
 import { sourceOf } from '../../sources/roles.js';
@@ -40,10 +40,10 @@ async function summary(selection: AnySelection, all: boolean): Promise<string> {
       ...(rest > 0 ? [['...', outcome, `${counted(rest, 'more column')}, which --all lists`]] : []),
     ];
   });
-  const evidence = evidenceGrid(selection);
+  const evidence = evidenceOf(selection);
   return [
     textTable({ header: ['column', 'outcome', 'reason'], rows }),
-    ...(evidence ? [textTable(evidence)] : []),
+    ...(evidence ? [textTable(evidence.grid), evidence.caption.join('\n')] : []),
     `${conclusion(selection)} (${basis(selection)}).`,
   ].join('\n\n');
 }

@@ -1,10 +1,11 @@
+import type { Comparison } from '../../evaluation/compare.js';
 import type { Scores } from '../../scorers/scorer.js';
 import type { Clustering } from '../../selectors/corr-var-clus.js';
 import { type AnySelection, type Fitted, OUTCOMES } from '../findings.js';
 import { correlationFigure } from './correlations.js';
 import { dendrogram } from './dendrogram.js';
 import { draw, type Figure } from './figure.js';
-import { heldOut } from './held-out.js';
+import { eliminationCurve, heldOut } from './held-out.js';
 import { ranking } from './ranking.js';
 import { scorePath } from './score-path.js';
 
@@ -28,8 +29,8 @@ const PATH_SCORES: Readonly<Record<string, string>> = {
 
 function rankedDecisions({ decisions }: AnySelection): Figure | undefined {
   for (const [field, title, axis, scale = Number] of MEASURES) {
-    const entries = decisions.flatMap(({ feature, outcome, [field]: value }) =>
-      typeof value === 'number' ? { feature, outcome, value: scale(value) } : [],
+    const entries = decisions.flatMap(({ feature, outcome, rank, [field]: value }) =>
+      typeof value === 'number' ? { feature, outcome, value: scale(value), rank: rank as number | undefined } : [],
     );
     if (entries.length > 0) return ranking(title, axis, entries);
   }
@@ -51,12 +52,13 @@ function outcomeCounts({ decisions }: AnySelection): Figure {
 
 /** The plots of a selection as SVG, the most telling first. */
 export async function selectionPlots(selection: AnySelection, fitted: Fitted): Promise<string[]> {
-  const { selector, clusters, order, scorePath: path, evidence, selected, options } = selection;
+  const { selector, clusters, order, scorePath: path, curve, evidence, selected, options } = selection;
   const figures = [
     clusters?.length &&
       dendrogram(selection as Clustering, selected, options.signed ? 'distance, 1 − r' : 'distance, 1 − |r|'),
     selector === 'SmartCorrelatedSelection' && (await correlationFigure(selection, fitted)),
     order && path?.length ? scorePath(order, path, PATH_SCORES[selector] ?? 'score') : rankedDecisions(selection),
+    curve?.length && eliminationCurve(curve, selected.length),
     evidence && heldOut('The evidence', [{ ...evidence.selected, name: 'this procedure' }], evidence),
   ].filter((figure): figure is Figure => Boolean(figure));
   return (figures.length > 0 ? figures : [outcomeCounts(selection)]).map(draw);
@@ -71,3 +73,6 @@ export function scoresPlot({ features, scores, logPValues }: Scores): string {
       : ranking('Columns by score', 'score', entries),
   );
 }
+
+export const comparisonPlot = (comparison: Comparison): string =>
+  draw(heldOut('Selectors compared', comparison.selectors, comparison));

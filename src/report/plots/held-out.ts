@@ -1,29 +1,31 @@
-import { areaY, dot, gridX, gridY, line, ruleY, text } from '@observablehq/plot';
-import { figure } from '../../error.js';
-import type { Held } from '../findings.js';
+import { areaY, dot, gridX, gridY, line, ruleX, ruleY, text } from '@observablehq/plot';
+import { counted } from '../../error.js';
+import type { HeldOut } from '../../evaluation/held-out.js';
+import { cellText } from '../grid.js';
 import { DASHED, FAINT, type Figure, INK, label, MUTED, marginFor, PALETTE, textWidth } from './figure.js';
 
 type Panel = Figure['panels'][number];
 
-export interface Contender extends Held {
+type Point = Pick<HeldOut, 'featureCount' | 'score' | 'standardError'>;
+
+interface Contender extends Point {
   readonly name: string;
-  readonly curve?: readonly {
-    readonly featureCount: number;
-    readonly score: number;
-    readonly standardError?: number;
-  }[];
+  readonly curve?: readonly Point[];
 }
 
-const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'star', 'cross'];
+/** A contender as it is drawn. Its symbol stands beside its name, so that colour is not the only clue. */
+type Drawn = Contender & { readonly colour: string; readonly symbol?: string };
+
+const SYMBOLS = ['circle', 'square', 'triangle', 'diamond', 'star', 'cross', 'wye'];
 const CURVE_HEIGHT = 340;
-const low = ({ score, standardError = 0 }: { score: number; standardError?: number }): number => score - standardError;
-const high = ({ score, standardError = 0 }: { score: number; standardError?: number }): number => score + standardError;
+const low = ({ score, standardError }: Point): number => score - standardError;
+const high = ({ score, standardError }: Point): number => score + standardError;
 
 /** Each contender's score with its standard error. */
-function intervals(rows: readonly (Contender & { colour: string })[], scoring: string): Panel {
+function intervals(rows: readonly Drawn[], scoring: string): Panel {
   const placed = rows.map((row, place) => ({ ...row, place }));
   const size = ({ featureCount: count }: Contender): string =>
-    count === undefined ? '' : ` with ${Number(count.toFixed(1))} column${count === 1 ? '' : 's'}`;
+    count === 0 ? '' : ` with ${Number(count.toFixed(1))} column${count === 1 ? '' : 's'}`;
   return {
     height: 56 + 28 * rows.length,
     marginLeft: marginFor(rows.map(({ name }) => name)),
@@ -35,11 +37,11 @@ function intervals(rows: readonly (Contender & { colour: string })[], scoring: s
     marks: [
       gridX({ ticks: 6 }),
       ruleY(placed, { y: 'place', x1: low, x2: high, stroke: 'colour', strokeWidth: 2 }),
-      dot(placed, { x: 'score', y: 'place', r: 4.5, fill: 'colour' }),
+      dot(placed, { x: 'score', y: 'place', r: 4.5, fill: 'colour', symbol: ({ symbol = 'circle' }) => symbol }),
       text(placed, { y: 'place', text: ({ name }) => label(name), frameAnchor: 'left', textAnchor: 'end', dx: -8 }),
       text(placed, {
         y: 'place',
-        text: (row) => `${figure(row.score)}${size(row)}`,
+        text: (row) => `${cellText(row.score)}${size(row)}`,
         frameAnchor: 'right',
         textAnchor: 'start',
         dx: 8,
@@ -60,37 +62,31 @@ function spread<Label extends { score: number }>(labels: readonly Label[], gap: 
     });
 }
 
-/** Score against the number of features, with each line named at its end so that colour is not the only clue. */
-function curves(
-  rows: readonly (Contender & { colour: string })[],
-  baselines: readonly Contender[],
-  scoring: string,
-): Panel {
-  const points = rows.flatMap(({ name, colour, curve = [] }, i) =>
-    curve.map((point) => ({ ...point, name, colour, symbol: SYMBOLS[i % SYMBOLS.length] })),
+/** Score against the number of features, with each line named at its end. */
+function curves(rows: readonly Drawn[], baselines: readonly Contender[], scoring: string): Panel {
+  const points = rows.flatMap(({ name, colour, symbol, curve = [] }) =>
+    curve.map((point) => ({ ...point, name, colour, symbol })),
   );
   const all = [...points, ...baselines];
   const [least, most] = [Math.min(...all.map(low)), Math.max(...all.map(high))];
   const counts = points.map(({ featureCount }) => featureCount);
-  const ends = rows.flatMap(({ name, colour, curve }) =>
-    curve?.length ? { name, colour, score: curve[curve.length - 1].score } : [],
+  const ends = rows.flatMap(({ name, colour, symbol, curve }) =>
+    curve?.length ? { name, colour, symbol, score: curve[curve.length - 1].score } : [],
   );
   const names = spread(
-    [...ends, ...baselines.map((base) => ({ ...base, colour: MUTED }))],
+    [...ends, ...baselines.map((base) => ({ ...base, colour: MUTED, symbol: undefined }))],
     (15 * (most - least)) / (CURVE_HEIGHT - 80),
   );
   const along = { x: 'featureCount', z: 'name' };
   return {
     height: CURVE_HEIGHT,
     marginLeft: 50,
-    marginRight: Math.max(...names.map(({ name }) => textWidth(label(name)))) + 16,
+    marginRight: Math.max(0, ...names.map(({ name }) => textWidth(label(name)))) + 32,
     marginTop: 30,
     marginBottom: 50,
     x: {
       type: 'log',
-      ticks: [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4].filter(
-        (count) => count <= Math.max(...counts),
-      ),
+      ticks: Array.from({ length: 1 + Math.log2(Math.max(...counts)) }, (_, power) => 2 ** power),
       tickFormat: 'd',
       domain: [1, Math.max(2, ...counts)],
       label: 'number of columns',
@@ -100,7 +96,7 @@ function curves(
       inset: 8,
     },
     y: {
-      domain: [Math.min(least, ...names.map(low)), most],
+      domain: [Math.min(least, ...names.map(({ score }) => score)), most],
       label: scoring,
       labelArrow: false,
       labelOffset: 50,
@@ -118,8 +114,12 @@ function curves(
         fill: 'colour',
         frameAnchor: 'right',
         textAnchor: 'start',
-        dx: 6,
+        dx: 22,
       }),
+      dot(
+        names.filter(({ name, symbol }) => name && symbol),
+        { y: 'score', symbol: 'symbol', r: 3.5, fill: 'colour', frameAnchor: 'right', dx: 13 },
+      ),
     ],
   };
 }
@@ -128,9 +128,13 @@ function curves(
 export function heldOut(
   title: string,
   contenders: readonly Contender[],
-  { scoring, everything, guessing }: { scoring: string; everything: Held; guessing: Held },
+  { scoring, everything, guessing }: { scoring: string; everything: HeldOut; guessing: HeldOut },
 ): Figure {
-  const rows = contenders.map((contender, i) => ({ ...contender, colour: PALETTE[i % PALETTE.length] }));
+  const rows = contenders.map((contender, i) => ({
+    ...contender,
+    colour: PALETTE[i % PALETTE.length],
+    symbol: SYMBOLS[i % SYMBOLS.length],
+  }));
   const baselines = [
     { ...everything, name: 'all columns', colour: INK },
     { ...guessing, name: 'guessing', colour: FAINT },
@@ -141,5 +145,20 @@ export function heldOut(
     subtitle: `Scores on rows that had no part in the choice. ${curved ? 'Bands and bars' : 'Bars'} reach one standard error to each side.`,
     legend: [],
     panels: [...(curved ? [curves(rows, baselines, scoring)] : []), intervals([...rows, ...baselines], scoring)],
+  };
+}
+
+/** The cross-validated score at each number of features, and the number that was kept. */
+export function eliminationCurve(points: readonly Point[], kept: number): Figure {
+  const panel = curves(
+    [{ ...points[0], name: '', colour: PALETTE[0], symbol: 'circle', curve: points }],
+    [],
+    'cross-validated score',
+  );
+  return {
+    title: 'Score by number of columns',
+    subtitle: 'The band reaches one standard error to each side.',
+    legend: [{ label: `${counted(kept, 'column')} kept`, colour: INK, shape: 'dashes' }],
+    panels: [{ ...panel, marks: [panel.marks, ruleX([kept], DASHED)] }],
   };
 }

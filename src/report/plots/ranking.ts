@@ -9,6 +9,8 @@ const BARS_OF_MANY = 25;
 export interface Ranked {
   readonly feature: string;
   readonly value: number;
+  /** Where the selector has an order of its own, which the values need not follow. */
+  readonly rank?: number;
   /** Absent where features were only scored. */
   readonly outcome?: Decision['outcome'];
 }
@@ -27,7 +29,7 @@ function cutOff(bars: readonly Bar[]): number | undefined {
 }
 
 const extent = (bars: readonly Bar[]): [number, number] => {
-  const [least, most] = [Math.min(0, bars.at(-1)?.length ?? 0), Math.max(0, bars.at(0)?.length ?? 0)];
+  const [least, most] = [Math.min, Math.max].map((end) => bars.reduce((found, { length }) => end(found, length), 0));
   return [least, most > least ? most : 1];
 };
 
@@ -106,7 +108,7 @@ export function ranking(title: string, measure: string, entries: readonly Ranked
   );
   const limit = 1.15 * reach || 1;
   const bars = entries
-    .toSorted((a, b) => b.value - a.value || 0)
+    .toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0) || b.value - a.value || 0)
     .map((entry, i) => ({
       ...entry,
       rank: i + 1,
@@ -120,11 +122,11 @@ export function ranking(title: string, measure: string, entries: readonly Ranked
   if (cut !== undefined) legend.push({ label: `cut-off after rank ${cut}`, colour: INK, shape: 'dashes' });
   const all = counted(bars.length, 'column');
   if (bars.length <= MAX_BARS) {
-    return { title, subtitle: `${all}, from the highest down.`, legend, panels: [labelledBars(bars, measure, cut)] };
+    return { title, subtitle: `${all}, by rank.`, legend, panels: [labelledBars(bars, measure, cut)] };
   }
   return {
     title,
-    subtitle: `The highest ${BARS_OF_MANY} by name, and below them all ${all}.`,
+    subtitle: `The first ${BARS_OF_MANY} by name, and below them all ${all}.`,
     legend,
     panels: [labelledBars(bars.slice(0, BARS_OF_MANY), measure, cut), overview(bars, measure, cut)],
   };

@@ -1,5 +1,6 @@
-import { dot, gridX, line, text } from '@observablehq/plot';
-import { counted, figure } from '../../error.js';
+import { dot, gridX, line, ruleY, text } from '@observablehq/plot';
+import { counted } from '../../error.js';
+import { cellText } from '../grid.js';
 import { type Figure, label, MUTED, marginFor, PALETTE, ROW } from './figure.js';
 
 const MAX_STEPS = 40;
@@ -19,23 +20,23 @@ export function scorePath(order: readonly string[], scores: readonly number[], m
       {
         height: 56 + (named.length > 12 ? ROW : 28) * named.length,
         marginLeft: marginFor(named.map(({ feature }) => feature)) + 30,
-        marginRight: 56,
+        marginRight: 64,
         marginTop: 10,
         marginBottom: 46,
         x: { label: measure, labelAnchor: 'center', labelArrow: false, labelOffset: 38, nice: true, insetLeft: 10 },
         y: { domain: [steps.length + stride / 2, 1 - stride / 2], axis: null },
         marks: [
           gridX(),
+          ruleY(named, { y: 'step', strokeOpacity: 0.1 }),
           line(steps, { x: 'score', y: 'step', stroke: PALETTE[0], strokeWidth: 2 }),
           dot(named, { x: 'score', y: 'step', r: 4, fill: PALETTE[0] }),
           text(named, { y: 'step', text: name, frameAnchor: 'left', textAnchor: 'end', dx: -8 }),
           text(named, {
-            x: 'score',
             y: 'step',
-            text: ({ score }) => figure(score),
+            text: ({ score }) => cellText(score),
+            frameAnchor: 'right',
             textAnchor: 'start',
-            dx: 7,
-            dy: -8,
+            dx: 12,
             fill: MUTED,
           }),
         ],
