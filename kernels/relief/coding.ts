@@ -9,7 +9,8 @@
 //               v and v̄ = top − v, or both the top for a gap
 //   category    one lane of codes             the top if they differ
 //
-// `offsets` is i32[rows]: each row's −Σ b/2, rounded down.
+// `offsets` is i32[rows]: each row's −Σ b/2, rounded down. `excesses` is f64[rows]: the steps that clamping took
+// off a row's complete columns. Two rows are further apart than their codes by at least the difference in that.
 import { allocate, mark, release } from '../lib/arena';
 import { array, at, get, increase, set, zeros } from '../lib/arrays';
 import { clearHeap, kthSmallest, offer } from '../lib/smallest';
@@ -32,6 +33,7 @@ export let lanes = 0;
 /** Half the window. */
 export let top = 0;
 
+let excesses: usize = 0;
 let steps: f64 = 0;
 let window: f64 = 0;
 
@@ -107,7 +109,9 @@ function encodeTile(tile: i32, origins: usize): void {
     for (let i = 0; i < count; i++) {
       const value = get<f64>(rowAt(first + i), column);
       if (kind == COMPLETE) {
-        const code = quantize((value - origin) * factor, window);
+        const position = (value - origin) * factor;
+        const code = quantize(position, window);
+        if (position < 0 || position > window) increase<f64>(excesses, first + i, abs(position - f64(code)));
         set<u16>(numbers, i, u16(code));
         increase<i32>(sums, i, -code);
       } else if (kind == WITH_GAPS) {
@@ -140,6 +144,7 @@ export function encodeTable(): void {
   const tileCount = (rowCount + TILE - 1) / TILE;
   tiles = allocate(f64(tileCount) * f64(lanes) * (2 * TILE));
   offsets = zeros<i32>(tileCount * TILE);
+  excesses = zeros<f64>(rowCount);
   for (let tile = 0; tile < tileCount; tile++) encodeTile(tile, origins);
 }
 
@@ -157,6 +162,13 @@ export function numericGaps(row: i32): i32 {
  * The largest bound that a row can have whose distance from `row` is at most `reach` plus the `numericGaps` of `row`.
  * Rounding moves a difference by at most one step for each lane.
  */
-export function boundWithin(row: i32, reach: f64): i32 {
-  return i32(min(0x7ffffffe, floor((reach * steps + f64(numberLanes)) / 2) + 2 + f64(get<i32>(offsets, row))));
+export function boundWithin(row: i32, reach: f64): f64 {
+  return (reach * steps + f64(numberLanes)) / 2 + 2 + f64(get<i32>(offsets, row));
+}
+
+/** What the bound of two rows can be raised by, for what clamping hid. */
+export function hiddenPart(first: i32, second: i32): f64 {
+  const a = get<f64>(excesses, first);
+  const b = get<f64>(excesses, second);
+  return (abs(a - b) - 1e-9 * (a + b)) / 2;
 }

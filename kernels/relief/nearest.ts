@@ -3,7 +3,7 @@
 // `rows` (i32) and `distances` (f64) list the rows that were measured. `bounds` is the query's line from screen.ts.
 import { array, at, get, set } from '../lib/arrays';
 import { clearHeap, kthSmallest, offer, TIE } from '../lib/smallest';
-import { boundWithin } from './coding';
+import { boundWithin, hiddenPart } from './coding';
 import { columnCount, distance, rowCount } from './rows';
 
 /** The bound of a row that is not to be measured. */
@@ -15,6 +15,8 @@ export let shares: usize = 0;
 
 let distances: usize = 0;
 let measured = 0;
+/** The largest bound that a row can have and still be a neighbour, by what is measured so far. */
+let limit: f64 = 0;
 let heap: usize = 0;
 let minima: usize = 0;
 
@@ -50,37 +52,36 @@ function firstCutoff(bounds: usize, from: i32, to: i32, k: i32): i32 {
   return i32(kthSmallest(heap));
 }
 
-/** Measures the rows whose bounds are at most `cutoff`, and lowers that as near rows turn up. */
+function eightBelow(bounds: usize, above: v128): v128 {
+  return i16x8.narrow_i32x4_s(i32x4.lt_s(v128.load(bounds), above), i32x4.lt_s(v128.load(bounds, 16), above));
+}
+
+/** One bit for each of 16 bounds that is at most `cutoff`. */
+function openAmong(bounds: usize, cutoff: i32): i32 {
+  const above = i32x4.splat(cutoff + 1);
+  const first = inline.always(eightBelow(bounds, above));
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(first, inline.always(eightBelow(bounds + 32, above))));
+}
+
+/** Measures the rows whose bounds are at most `cutoff` and `limit`, and lowers the limit as near rows turn up. */
 function measure(query: i32, gaps: f64, bounds: usize, from: i32, to: i32, k: i32, cutoff: i32): void {
   for (let start = from; start < to; start += 16) {
-    const address = at<i32>(bounds, start);
-    const above = i32x4.splat(cutoff + 1);
-    const first = i16x8.narrow_i32x4_s(
-      i32x4.lt_s(v128.load(address), above),
-      i32x4.lt_s(v128.load(address, 16), above),
-    );
-    const second = i16x8.narrow_i32x4_s(
-      i32x4.lt_s(v128.load(address, 32), above),
-      i32x4.lt_s(v128.load(address, 48), above),
-    );
-    for (let open = i8x16.bitmask(i8x16.narrow_i16x8_s(first, second)); open != 0; open &= open - 1) {
+    for (let open = inline.always(openAmong(at<i32>(bounds, start), cutoff)); open != 0; open &= open - 1) {
       const row = start + ctz(open);
       if (row >= to) return;
+      if (f64(get<i32>(bounds, row)) + hiddenPart(query, row) > limit) continue;
+      set<i32>(bounds, row, NEVER);
       const exact = distance(query, row, 0, columnCount);
       const before = kthSmallest(heap);
-      set<i32>(bounds, row, NEVER);
       if (exact > before * (1 + TIE)) continue;
       set<i32>(rows, measured, row);
       set<f64>(distances, measured++, exact);
       if (exact >= before) continue;
       offer(heap, k, exact);
-      cutoff = min(cutoff, cutoffNow(query, gaps));
+      limit = boundWithin(query, kthSmallest(heap) * (1 + TIE) - gaps);
+      if (limit < cutoff) cutoff = i32(floor(limit));
     }
   }
-}
-
-function cutoffNow(query: i32, gaps: f64): i32 {
-  return boundWithin(query, kthSmallest(heap) * (1 + TIE) - gaps);
 }
 
 /** Keeps the rows up to the k-th distance, where those that tie with it share what the nearer ones leave. */
@@ -109,8 +110,9 @@ function shareOut(k: i32): i32 {
 export function findNeighbours(query: i32, gaps: f64, bounds: usize, from: i32, to: i32, k: i32): i32 {
   const cutoff = firstCutoff(bounds, from, to, k);
   measured = 0;
+  limit = Infinity;
   clearHeap(heap, k);
   measure(query, gaps, bounds, from, to, k, cutoff);
-  if (cutoffNow(query, gaps) > cutoff) measure(query, gaps, bounds, from, to, k, cutoffNow(query, gaps));
+  if (limit > cutoff) measure(query, gaps, bounds, from, to, k, i32(min(limit, NEVER - 1)));
   return shareOut(k);
 }

@@ -60,7 +60,7 @@ function addChunk(tile: i32, four: usize, from: i32, to: i32, bounds: usize, cat
   const out = at<i32>(bounds, tile * TILE);
   const stride = usize(boundsStride()) << 2;
   const sofar = from == 0 ? at<i32>(offsets, tile * TILE) : out;
-  const step = from == 0 ? 0 : stride;
+  const step: usize = from == 0 ? 0 : stride;
   inline.always(widen(a0, a1, sofar, out));
   inline.always(widen(b0, b1, sofar + step, out + stride));
   inline.always(widen(c0, c1, sofar + 2 * step, out + 2 * stride));
