@@ -17,10 +17,11 @@ import { clearHeap, kthSmallest, offer } from '../lib/smallest';
 import { CATEGORY, COMPLETE, columnCount, distance, kinds, lows, rowAt, rowCount, scales, WITH_GAPS } from './rows';
 
 export const TILE = 16;
-/** Lanes whose sum has to fit in 16 bits. A sum that does not wraps around, and so is still a lower bound. */
-export const CHUNK = 128;
 export const CATEGORY_GAP = 0xffff;
 
+const CHUNK = 128;
+/** The chunk of a table with long tails, where two large values in one are enough to wrap it. */
+const SHORT_CHUNK = 16;
 const MAX_CODE: f64 = 65535;
 /** The fewest steps that a typical distance over one chunk gets. */
 const COARSE: f64 = 6144;
@@ -30,6 +31,8 @@ export let tiles: usize = 0;
 export let offsets: usize = 0;
 export let numberLanes = 0;
 export let lanes = 0;
+/** The lanes that are summed in 16 bits. A sum that does not fit wraps around, and so is still a lower bound. */
+export let chunk = 0;
 /** Half the window. */
 export let top = 0;
 
@@ -77,6 +80,7 @@ function chooseSteps(sample: usize): void {
     typical = max(typical, medianAbove(sample, 0));
   }
   steps = floor(max(MAX_CODE / largest, typical > 1e-100 ? COARSE / typical : 0));
+  chunk = steps * largest > MAX_CODE ? SHORT_CHUNK : CHUNK;
   window = floor(min(min(steps, MAX_CODE), f64(1 << 29) / f64(columnCount)));
   top = i32(window) >> 1;
 }

@@ -3,7 +3,7 @@
 // Queries go in fours, as u32[lanes][4] with each code in both halves of a word. `bounds` is i32[queries][stride].
 import { mark, release } from '../lib/arena';
 import { array, at, get, set } from '../lib/arrays';
-import { CATEGORY_GAP, CHUNK, lanes, numberLanes, offsets, TILE, tileAt, top } from './coding';
+import { CATEGORY_GAP, chunk, lanes, numberLanes, offsets, TILE, tileAt, top } from './coding';
 import { rowCount } from './rows';
 
 /** The bytes of tiles that all queries pass over before the next are read, so that they stay in the cache. */
@@ -69,11 +69,11 @@ function addChunk(tile: i32, four: usize, from: i32, to: i32, bounds: usize, cat
 
 function screenPanel(firstTile: i32, endTile: i32, four: usize, bounds: usize): void {
   for (let tile = firstTile; tile < endTile; tile++) {
-    for (let from = 0; from < numberLanes; from += CHUNK) {
-      inline.always(addChunk(tile, four, from, min(numberLanes, from + CHUNK), bounds, false));
+    for (let from = 0; from < numberLanes; from += chunk) {
+      inline.always(addChunk(tile, four, from, min(numberLanes, from + chunk), bounds, false));
     }
-    for (let from = numberLanes; from < lanes; from += CHUNK) {
-      inline.always(addChunk(tile, four, from, min(lanes, from + CHUNK), bounds, true));
+    for (let from = numberLanes; from < lanes; from += chunk) {
+      inline.always(addChunk(tile, four, from, min(lanes, from + chunk), bounds, true));
     }
   }
 }
