@@ -39,40 +39,56 @@ function entry(key: i32, record: usize): u64 {
   return (u64(key) << 32) | u64(record);
 }
 
-/** Sums the records in one cell for each key and class. */
-function tally(m: i32, keyCount: i32, classes: bool): i32 {
-  const width = classes ? nodeClassCount : 1;
-  const size = keyCount * width;
-  const copies = 4 * COPIES * size <= min(m, MAX_CELLS) ? COPIES : 1;
+function addRecord(cell: usize, record: usize): void {
+  v128.store(cell, f64x2.add(v128.load(cell), v128.load(record)));
+}
+
+/** Sums the records of each key in one cell. */
+function tallyNumbers(m: i32, keyCount: i32): i32 {
+  const copies = 4 * COPIES * keyCount <= min(m, MAX_CELLS) ? COPIES : 1;
   const sums = cells;
   const keys = nodeKeys;
   const from = records;
-  for (let i = 0; i < size * copies; i++) v128.store(at<v128>(sums, i), f64x2.splat(0));
-  for (let i = 0; i < m; i++) {
-    const record = at<v128>(from, i);
-    const key = get<i32>(keys, i);
-    const cell = at<v128>(sums, (i & (copies - 1)) * size + (classes ? key * width + load<i32>(record, 8) : key));
-    if (classes) store<f64>(cell, load<f64>(cell) + load<f64>(record));
-    else v128.store(cell, f64x2.add(v128.load(cell), v128.load(record)));
-  }
-  for (let i = size * copies - 1; i >= size; i--) {
-    const cell = at<v128>(sums, i - size);
-    v128.store(cell, f64x2.add(v128.load(cell), v128.load(at<v128>(sums, i))));
+  const list = entries;
+  for (let i = 0; i < keyCount * copies; i++) v128.store(at<v128>(sums, i), f64x2.splat(0));
+  if (copies == 1) {
+    for (let i = 0; i < m; i++) addRecord(at<v128>(sums, get<i32>(keys, i)), at<v128>(from, i));
+  } else {
+    for (let i = 0; i < m; i++) {
+      addRecord(at<v128>(sums, (i & (COPIES - 1)) * keyCount + get<i32>(keys, i)), at<v128>(from, i));
+    }
+    for (let i = keyCount * (COPIES - 1) - 1; i >= 0; i--) addRecord(at<v128>(sums, i), at<v128>(sums, i + keyCount));
   }
   let count = 0;
-  let cell = sums;
-  for (let key = 0; key < keyCount; key++) {
-    for (let local = 0; local < width; local++, cell += 16) {
-      if (classes) store<i32>(cell, local, 8);
-      set<u64>(entries, count, entry(key, cell));
-      count += i32(load<f64>(cell) > 0);
-    }
+  for (let next = entry(0, sums); next < entry(keyCount, 0); next += entry(1, 16)) {
+    set<u64>(list, count, next);
+    count += i32(load<i64>(usize(next)) != 0);
   }
   return count;
 }
 
-function tallyRows(m: i32, keyCount: i32): i32 {
-  return byClass ? inline.always(tally(m, keyCount, true)) : inline.always(tally(m, keyCount, false));
+/** Sums the weights of each key and class in one cell. */
+function tallyClasses(m: i32, keyCount: i32): i32 {
+  const width = nodeClassCount;
+  const sums = cells;
+  const keys = nodeKeys;
+  const from = records;
+  const list = entries;
+  for (let i = 0; i < keyCount * width; i++) store<f64>(at<v128>(sums, i), 0);
+  for (let i = 0; i < m; i++) {
+    const record = at<v128>(from, i);
+    const cell = at<v128>(sums, get<i32>(keys, i) * width + load<i32>(record, 8));
+    store<f64>(cell, load<f64>(cell) + load<f64>(record));
+  }
+  let count = 0;
+  for (let key = 0, cell = sums; key < keyCount; key++) {
+    for (let local = 0; local < width; local++, cell += 16) {
+      store<i32>(cell, local, 8);
+      set<u64>(list, count, entry(key, cell));
+      count += i32(load<i64>(cell) != 0);
+    }
+  }
+  return count;
 }
 
 /** A row's place is the number of rows before it, which takes no branch to count. */
@@ -187,7 +203,7 @@ export function orderRows(feature: i32, rows: usize, m: i32): i32 {
     return m;
   }
   inline.always(gatherKeys(feature, rows, m, false));
-  if (tallies) return tallyRows(m, topKey + 1);
+  if (tallies) return byClass ? tallyClasses(m, topKey + 1) : tallyNumbers(m, topKey + 1);
   sortMany(m, topKey);
   return m;
 }

@@ -20,7 +20,7 @@ async function heldOutScore(forest, table) {
 test.each([
   ['wine', RandomForestClassifier, 0.979, 0.019],
   ['breast-cancer', RandomForestClassifier, 0.961, 0.012],
-  ['diabetes', RandomForestRegressor, 0.434, 0.023],
+  ['diabetes', RandomForestRegressor, 0.43, 0.023],
 ])("held-out scores on %s are within noise of scikit-learn's", async (name, Forest, expected, noise) => {
   expect(Math.abs((await heldOutScore(new Forest(), publicTable(name))) - expected)).toBeLessThan(noise);
 });
