@@ -60,7 +60,12 @@ export const Boruta = defineSelector({
     maxDepth: treeOptions('sqrt').maxDepth,
     classWeight: classOptions.classWeight,
   },
-  accepts: () => ({ features: ['number', 'category'], target: 'any', weights: 'relative', groups: true }),
+  accepts: ({ classWeight }) => ({
+    features: ['number', 'category'],
+    target: classWeight ? ('classes' as const) : ('any' as const),
+    weights: 'relative',
+    groups: true,
+  }),
 
   async select(study, options) {
     const { alpha, maxIter, keep } = options;

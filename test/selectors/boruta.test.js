@@ -44,3 +44,8 @@ test('columns that too few rounds leave tentative are not selected, and a note s
   expect(selected).toEqual([]);
   expect(notes.join()).toContain('`maxIter`');
 });
+
+test('classWeight is refused for a numeric target', async () => {
+  const fitting = new Boruta({ classWeight: 'balanced' }).fit(flagsAmongNoise(1, 'number'), 'y');
+  await expect(fitting).rejects.toThrow('classes');
+});
