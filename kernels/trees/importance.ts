@@ -57,8 +57,10 @@ function findStrays(root: i32, outside: usize, count: i32, i: i32, waiting: i32)
     if (get<i32>(steps, feature) == 0) set<i32>(steps, feature, 1 + randomBelow(count - 1));
     const donor = get<i32>(outside, i + get<i32>(steps, feature));
     const side = inline.always(sideOfRow(node, row));
-    const strays = i32(get<i32>(strayed, feature) <= i) & (inline.always(sideOfRow(node, donor)) ^ side);
-    set<i32>(strayed, feature, get<i32>(strayed, feature) + strays * (i + 1 - get<i32>(strayed, feature)));
+    // Without a branch, which would be hard to predict: a walker is always placed, and counts only if the row strays.
+    const lastStray = get<i32>(strayed, feature);
+    const strays = i32(lastStray <= i) & (inline.always(sideOfRow(node, donor)) ^ side);
+    set<i32>(strayed, feature, select(i + 1, lastStray, strays));
     inline.always(placeWalker(waiting, get<i32>(node, CHILD) + 1 - side, row, feature, donor));
     waiting += strays;
     if (waiting == ABREAST) {

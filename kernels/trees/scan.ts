@@ -59,7 +59,7 @@ function scanClasses(list: usize, count: i32, least: f64, entropy: bool): i32 {
   const total = nodeWeight;
   const lefts = leftWeights;
   const totals = classWeights;
-  // Weight × impurity is w − Σ/w for Gini, and w log w − Σ for entropy. A side's purity is what is subtracted from w or 0.
+  // With Σ a side's concentration, its purity is Σ/w for Gini and Σ − w log w for entropy. The gain is the rise in purity.
   const before = entropy ? -nodeImpurity : nodeConcentration / total;
   let bar = least + before;
   let found = -1;

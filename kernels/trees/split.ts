@@ -90,6 +90,23 @@ function levelMeans(count: i32, means: usize, starts: usize): i32 {
   return levels;
 }
 
+/** Fills `rightLevels` and gives their number. Levels that are not listed, the unseen among them, follow the weight. */
+function listLighterSide(order: usize, starts: usize, levels: i32, last: i32): i32 {
+  const beforeCut = array<bool>(levels);
+  for (let place = 0, length = 0; place < levels; place++) {
+    const level = get<i32>(order, place);
+    set<bool>(beforeCut, level, length <= last);
+    length += get<i32>(starts, level + 1) - get<i32>(starts, level);
+  }
+  const lighterBefore = 2 * cutLeftWeight < nodeWeight;
+  let listed = 0;
+  for (let level = 0; level < levels; level++) {
+    if (get<bool>(beforeCut, level) != lighterBefore) continue;
+    set<f64>(rightLevels, listed++, keyOf(entries, get<i32>(starts, level)));
+  }
+  return listed;
+}
+
 /**
  * Cuts the levels in the order of their means, which finds the best of all subsets for a number or two classes
  * (Breiman et al., 1984). By chance alone, each level can add impurity / (rows − 1) to the gain, as in the analysis of
@@ -113,18 +130,7 @@ function tryCategory(node: usize, feature: i32, count: i32, m: i32): void {
   const last = bestCut(list, count, bar + handicap);
   if (last >= 0) {
     accept(node, feature, handicap);
-    // The lighter side is listed, so that levels which the node has not seen follow the weight.
-    const listsFirst = 2 * cutLeftWeight < nodeWeight;
-    for (let place = 0, length = 0; place < levels; place++) {
-      const level = get<i32>(order, place);
-      set<f64>(means, level, f64(i32(length <= last == listsFirst)));
-      length += get<i32>(starts, level + 1) - get<i32>(starts, level);
-    }
-    let listed = 0;
-    for (let level = 0; level < levels; level++) {
-      if (get<f64>(means, level) > 0) set<f64>(rightLevels, listed++, keyOf(entries, get<i32>(starts, level)));
-    }
-    set<i32>(node, LISTED, listed);
+    set<i32>(node, LISTED, listLighterSide(order, starts, levels, last));
   }
   release(point);
 }

@@ -1,7 +1,7 @@
 import { counted, figure } from '../error.js';
 import { logIncompleteBeta } from '../math/tails.js';
 import { examplesOf } from '../models/examples.js';
-import { classOptions, forestOptions, treeOptions } from '../models/trees/options.js';
+import { classOptions, treeOptions } from '../models/trees/options.js';
 import { shadowContest } from '../models/trees/shadows.js';
 import { option } from '../options/option.js';
 import { integer, number } from '../options/values.js';
@@ -56,7 +56,7 @@ export const Boruta = defineSelector({
   options: {
     alpha: option(number(0, 0.5), 'The level of the tests, which is divided by the number of columns.', 0.01),
     maxIter: option(integer(1), 'The most rounds. Columns that are undecided by then are tentative.', 100),
-    nEstimators: option(forestOptions.nEstimators, 'The number of trees in each round.', 200),
+    nEstimators: option(integer(10, 100_000), 'The number of trees in each round.', 200),
     maxDepth: treeOptions('sqrt').maxDepth,
     classWeight: classOptions.classWeight,
   },
@@ -94,11 +94,10 @@ export const Boruta = defineSelector({
     }
 
     const details = { confirmed: named('confirmed'), tentative: named('tentative'), rejected: named('rejected') };
-    const decisions = standings.map((standing) => ({
-      outcome: standing.status === 'confirmed' ? ('kept' as const) : ('dropped' as const),
-      reason: explain(standing),
-      ...(standing as BorutaFigures & { feature: string }),
-    }));
+    const decisions = standings.map((standing) => {
+      const outcome = standing.status === 'confirmed' ? 'kept' : 'dropped';
+      return { ...standing, outcome, reason: explain(standing) } as const;
+    });
     return { decisions, details, notes: notesOn(details, maxIter) };
   },
 });
