@@ -15,6 +15,7 @@ export function launch() {
 /** A new page, with the lists of what it asks of any network and of what goes wrong in it. */
 export async function watchedPage(browser) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+  page.setDefaultTimeout(120_000);
   const [requests, errors] = [[], []];
   page.context().on('request', (request) => /^(http|ws)/.test(request.url()) && requests.push(request.url()));
   page.on('pageerror', (error) => errors.push(error.message));

@@ -61,6 +61,8 @@ async function openPage(host = 'featsift ui', files = {}) {
 
 const choiceOf = ({ selected, order, groups }) => ({ selected, order, groups });
 
+const inNode = {};
+
 describe.each([
   ['featsift ui', true],
   ['a plain server', false],
@@ -72,14 +74,16 @@ describe.each([
     await select('loans.csv', 'default', 'constant');
     for (const selector of selectors.map(commandOf)) {
       await choose('selector', selector);
-      expect(choiceOf(await selection()), selector).toEqual(
-        choiceOf(await json(`select ${selector} loans.csv --target default`)),
-      );
+      inNode[selector] ??= choiceOf(await json(`select ${selector} loans.csv --target default`));
+      expect(choiceOf(await selection()), selector).toEqual(inNode[selector]);
     }
     expect([requests.filter((request) => request !== url), errors]).toEqual([[], []]);
   });
+});
 
-  test('on 10,000 × 1,000 the page responds, cancels, and then works on', async () => {
+test.each(['featsift ui', 'a plain server'])(
+  'from %s, on 10,000 × 1,000 the page responds, cancels, and then works on',
+  async (host) => {
     const { page, path, errors, select, choose, selection, json } = await openPage(host);
     const X = factorTable(10_000, 1000, 1);
     await writeTable(path('big.parquet'), { ...X, y: X.c0.map((value, i) => Number(value * X.c1[i] > 0)) });
@@ -93,8 +97,8 @@ describe.each([
     await page.click('#run');
     expect(choiceOf(await selection())).toEqual(choiceOf(await json('select correlated big.parquet --target y')));
     expect(errors).toEqual([]);
-  });
-});
+  },
+);
 
 test('the result follows the threshold, and the downloads and the command follow the result', async () => {
   const { page, select, heading, download, selection, json, read } = await openPage();

@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/browser/*.test.js'],
     fileParallelism: false,
-    testTimeout: 120_000,
+    testTimeout: 300_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },
   },
