@@ -8,7 +8,7 @@ import { isSparseMatrix } from '../table/sparse.js';
 import { Table } from '../table/table.js';
 import { memorySource } from './memory/source.js';
 import { type Data, isSource, type Source } from './source.js';
-import { sparseSource } from './sparse.js';
+import { sparseSource } from './sparse/source.js';
 
 /** The name of a column of `X`, or one value for each row. */
 export type ColumnRef = string | ColumnValues;

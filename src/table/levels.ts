@@ -23,7 +23,8 @@ export function codeLevels(column: Column, limit = Infinity): Coded | undefined 
   const values = numbersOf(column);
   const codes = new Int32Array(values.length);
   const found: Label[] = [];
-  const small = new Int32Array(1024).fill(-1);
+  const slots = values.length > 1024 ? 1024 : 16;
+  const small = new Int32Array(slots).fill(-1);
   const others = new Map<number, number>();
   const add = (value: number): number => {
     if (Number.isNaN(value)) return found.push(null) - 1;
@@ -31,7 +32,7 @@ export function codeLevels(column: Column, limit = Infinity): Coded | undefined 
   };
   for (let row = 0; row < values.length && found.length <= limit; row++) {
     const value = values[row];
-    const slot = value & 1023;
+    const slot = value & (slots - 1);
     if (slot === value) {
       if (small[slot] < 0) small[slot] = add(value);
       codes[row] = small[slot];

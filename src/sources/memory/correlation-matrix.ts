@@ -51,6 +51,7 @@ export async function correlationMatrix(
   minOverlap: number,
 ): Promise<Float64Array> {
   const p = features.length;
+  frame.checkCells(p);
   const { weight } = frame.size;
   const columns = features.map((name) => frame.numbers(name));
   const scalings = new Float64Array(4 * p);

@@ -52,6 +52,7 @@ export async function memoryCorrelations(
   minOverlap: number,
 ): Promise<Correlations> {
   const count = features.length;
+  frame.checkCells(count);
   const numbers = (j: number): Float64Array => frame.numbers(features[j]);
   const ranks =
     method === 'pearson'

@@ -4,11 +4,14 @@ import type { Run } from '../../compute/run.js';
 import { permutation, seededRandom } from '../../math/random.js';
 import { sum } from '../../math/sum.js';
 import { type Column, numbersOf, takeRows } from '../../table/column.js';
+import { checkDenseSize } from '../../table/lists.js';
 import type { Sample, Scope, Size } from '../source.js';
 
 /** Columns by name, wherever they are kept in memory. */
 export interface Columns {
   readonly numRows: number;
+  /** Whether `column` has to write out zeros. */
+  readonly sparse?: boolean;
   column(name: string): Column;
 }
 
@@ -47,6 +50,11 @@ export class Frame {
 
   numbers(name: string): Float64Array {
     return numbersOf(this.column(name));
+  }
+
+  /** Call before work on every cell of many columns: it refuses a sparse matrix that is too large for that. */
+  checkCells(columns: number, rows = this.size.rows): void {
+    if (this.#table.sparse) checkDenseSize('The sparse matrix', rows, columns);
   }
 
   /** The positions in the table of a sample of the rows in scope, ascending. */

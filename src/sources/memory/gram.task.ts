@@ -54,6 +54,7 @@ export function start(_: undefined, space: Workspace<Exports>): (slab: Slab) => 
         kernel.addProducts(left.packed, left.quads, right.packed, right.quads, pairs, tiles);
       }
       kernel.roundSums(tiles, length);
-      return space.view(Float64Array, tiles, length).slice();
+      // A view will do: a result is added up, or copied for sending, before its thread starts the next item.
+      return space.view(Float64Array, tiles, length);
     });
 }

@@ -24,7 +24,8 @@ export async function meanProducts(frame: Frame, left: Vectors, right?: Vectors)
   const { rows, weight } = frame.size;
   const [height, width] = [left.columns.length, (right ?? left).columns.length];
   const roots = frame.weights?.map((w) => Math.sqrt(w / weight)) ?? new Float64Array(rows).fill(Math.sqrt(1 / rows));
-  const depth = 512 * Math.max(1, Math.floor(SLAB_CELLS / 512 / (Math.min(height, BLOCK) + Math.min(width, BLOCK))));
+  const across = right || height > BLOCK ? Math.min(height, BLOCK) + Math.min(width, BLOCK) : height;
+  const depth = 512 * Math.floor(SLAB_CELLS / 512 / across);
   const slabs: { i: number; j: number; from: number }[] = [];
   for (let i = 0; i < height; i += BLOCK) {
     for (let j = right ? 0 : i; j < width; j += BLOCK)

@@ -19,6 +19,7 @@ function sameCells(a: Float64Array, b: Float64Array): boolean {
 
 /** For each feature, the position of the first with the same cells. Only columns with equal hashes are compared. */
 export function findOriginals(frame: Frame, features: readonly string[]): Promise<number[]> {
+  frame.checkCells(features.length);
   const byHash = new Map<string, number[]>();
   let position = 0;
   return frame.scan('copies', kernel, features, (space) => (name) => {

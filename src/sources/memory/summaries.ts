@@ -104,6 +104,7 @@ export function memorySummaries(table: Columns, frame: Frame): Summaries {
       correlationMatrix(frame, features, await moments(features), minOverlap),
 
     async rows(names, sample) {
+      frame.checkCells(names.length, sample?.count);
       const positions = sample ? frame.draw(sample) : frame.positions;
       const taken = names.map((name) => (positions ? takeRows(table.column(name), positions) : table.column(name)));
       return { table: new Table(taken, positions?.length ?? size.rows), positions };
