@@ -2,7 +2,7 @@
 // a quoted cell holds no quote or line end. Any other block is left to the parser.
 //
 // In:  the block, which ends in a line end; one mode a column; 128-bit powers of ten (see lib/decimal.ts).
-// Out: values (f64) and codes (i32), column after column with `stride` rows each; one byte a column that says whether it
+// Out: values (f64) and codes (i32, −1 beforehand), column after column; one byte a column that says whether it
 //      has NUMBERS and TEXTS; the block's distinct texts, each followed by a line feed.
 import { allocate } from './lib/arena';
 import { plainNumber } from './lib/decimal';
@@ -137,7 +137,7 @@ function scanRow(from: usize, values: usize, codes: usize, kinds: usize, stride:
       mode === TEXT || length === 0 ? NaN : inline.always(plainNumber(cellFrom, cellTo, decimalMark, powers));
     const isText = length > 0 && isNaN(value);
     store<f64>(values + column * stride * 8, value);
-    store<i32>(codes + column * stride * 4, isText ? intern(cellFrom, length) : -1);
+    if (isText) store<i32>(codes + column * stride * 4, intern(cellFrom, length));
     if (length > 0) store<u8>(kinds + column, load<u8>(kinds + column) | (isText ? TEXTS : NUMBERS));
     column++;
   }

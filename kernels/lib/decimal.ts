@@ -11,6 +11,20 @@ function digitAt(at: usize): u32 {
   return u32(load<u8>(at)) - ZERO;
 }
 
+/** Without a branch, which would be mispredicted for every other number. */
+function signed(size: f64, negative: bool): f64 {
+  return reinterpret<f64>(reinterpret<u64>(size) | (u64(negative) << 63));
+}
+
+/** The value of `count` digits, from 1 to 8, all at once; or −1 if any is no digit. */
+function digitRun(at: usize, count: usize): i64 {
+  let word = (load<u64>(at) ^ 0x3030303030303030) << u64(64 - 8 * count);
+  if ((word | (word + 0x7676767676767676)) & 0x8080808080808080) return -1;
+  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+  return i64((word * 10000 + (word >> 32)) & 0xffffffff);
+}
+
 function highProduct(a: u64, b: u64): u64 {
   const low = (a & 0xffffffff) * (b & 0xffffffff);
   const middle = (a >> 32) * (b & 0xffffffff) + (low >> 32);
@@ -45,14 +59,22 @@ export function plainNumber(from: usize, to: usize, mark: i32, powers: usize): f
   for (; at < to && digitAt(at) < 10; at++) digits = digits * 10 + digitAt(at);
   let count = i32(at - first);
   if (count === 0 || (count > 1 && load<u8>(first) === ZERO)) return NaN;
-  if (at === to) return count > 15 ? NaN : negative ? -f64(digits) : f64(digits);
+  if (at === to) return count > 15 ? NaN : signed(f64(i64(digits)), negative);
   if (mark === 0) return NaN;
   let q = 0;
   if (i32(load<u8>(at)) === mark) {
     const fraction = ++at;
-    if (digits === 0) {
+    // Leading zeros are counted off only where the digits might not fit otherwise.
+    if (to - at > 18 && digits === 0) {
       while (at < to && load<u8>(at) === ZERO) at++;
       count = i32(fraction - at);
+    }
+    while (at < to) {
+      const length = min<usize>(8, to - at);
+      const run = inline.always(digitRun(at, length));
+      if (run < 0) break;
+      digits = digits * u64(i64(load<f64>(powers + (RANGE + length) * 32, 24))) + u64(run);
+      at += length;
     }
     for (; at < to && digitAt(at) < 10; at++) digits = digits * 10 + digitAt(at);
     q = i32(fraction - at);
@@ -73,8 +95,8 @@ export function plainNumber(from: usize, to: usize, mark: i32, powers: usize): f
   const power = powers + (q + RANGE) * 32;
   let size: f64;
   // Clinger: both factors are exact, so one operation rounds rightly.
-  if (digits === 0 || (digits >> 53 === 0 && abs(q) <= 22)) {
+  if ((digits >> 53 === 0 && abs(q) <= 22) || digits === 0) {
     size = q < 0 ? f64(i64(digits)) / load<f64>(power, 24) : f64(i64(digits)) * load<f64>(power, 24);
   } else size = scaleWide(digits, power);
-  return negative ? -size : size;
+  return signed(size, negative);
 }

@@ -71,6 +71,7 @@ export function start(plan: Plan, space: Workspace<Exports>): (bytes: Uint8Array
     const size = rows * used.length;
     const [values, codes] = [space.allocate(Float64Array, size), space.allocate(Int32Array, size)];
     const [kinds, pool] = [space.zeros(Uint8Array, used.length), space.allocate(Uint8Array, length)];
+    space.view(Int32Array, codes, size).fill(-1);
     const poolLength = kernel.scan(block, rows, values, codes, kinds, pool);
     const texts = poolLength < 0 ? undefined : decodeUtf8(space.view(Uint8Array, pool, poolLength));
     if (texts === undefined) return undefined;

@@ -1,12 +1,14 @@
-import type { ColumnChunk, DecodedArray, FileMetaData, SchemaElement } from 'hyparquet';
+import type { ColumnChunk, ColumnMetaData, DecodedArray, FileMetaData, SchemaElement } from 'hyparquet';
+import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { parquetRead } from 'hyparquet/src/read.js';
 import { compressors } from 'hyparquet-compressors';
 import { FeatsiftError } from '../../error.js';
 import { columnsFromCells } from '../../table/adapter.js';
 import type { Column } from '../../table/column.js';
-import { isInexact, labelOf } from '../stored-cells.js';
+import { labelOf } from '../stored-cells.js';
 import { decodeUtf8 } from '../utf8.js';
 import { typeOf } from './element.js';
+import { decodeNumbers } from './numbers.js';
 
 /** One top-level column of one row group, as a file of its own. */
 export interface Piece {
@@ -26,6 +28,7 @@ const textOrHex = (bytes: Uint8Array): string =>
 
 /** Times stay milliseconds, with their fractions, and documents stay text. */
 const parsers = {
+  ...DEFAULT_PARSERS,
   timestampFromMilliseconds: Number,
   timestampFromMicroseconds: (time: bigint) => Number(time) / 1e3,
   timestampFromNanoseconds: (time: bigint) => Number(time / 1000n) / 1e3,
@@ -53,38 +56,17 @@ async function decode({ schema, chunks, bytes, rows }: Piece): Promise<DecodedAr
   return pages;
 }
 
-function copyCells(page: DecodedArray, values: Float64Array, at: number): boolean {
-  for (let i = 0; i < page.length; i++) {
-    const cell = page[i];
-    if (typeof cell === 'number') values[at + i] = cell;
-    else if (isInexact(cell)) return false;
-    else values[at + i] = Number(cell ?? Number.NaN);
-  }
-  return true;
-}
-
-/** Undefined if a number would change an integer. */
-function numbers(pages: readonly DecodedArray[], rows: number): Float64Array | undefined {
-  const values = new Float64Array(rows);
-  let at = 0;
-  for (const page of pages) {
-    if (ArrayBuffer.isView(page) && typeof page[0] === 'number') values.set(page as Float64Array, at);
-    else if (!copyCells(page, values, at)) return undefined;
-    at += page.length;
-  }
-  return values;
-}
-
 async function spread(piece: Piece): Promise<Spread> {
   const { schema, rows, asLabels } = piece;
   const [{ name, repetition_type }] = schema;
   const type = typeOf(schema.at(-1) as SchemaElement);
   const flat = schema.length === 1 && repetition_type !== 'REPEATED';
-  const pages = await decode(piece);
   if (flat && type !== 'category' && !asLabels) {
-    const values = numbers(pages, rows);
+    const chunk = piece.chunks[0].meta_data as ColumnMetaData;
+    const values = decodeNumbers(piece.bytes, rows, schema[0], chunk, { compressors, parsers });
     return values && [{ name, type, values }];
   }
+  const pages = await decode(piece);
   const cells = ([] as unknown[]).concat(
     ...pages.map((page) => (Array.isArray(page) ? page : Array.from<unknown>(page))),
   );
