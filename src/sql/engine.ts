@@ -23,6 +23,8 @@ export interface Dialect extends Syntax {
   milliseconds(cell: string, type: string): string;
   /** Select items that turn each row into several: `j` numbers them from 0, and each name has its j-th value. */
   stack(lists: Readonly<Record<string, readonly string[]>>): string;
+  /** The query that turns a long form (id, w, j, r) back into one row for each `id`: `w`, and each `r` under its name. */
+  pivot(cells: string, names: readonly string[]): string;
   /** The statements that compute a query once and keep it under a name, and that let go of it. */
   store(name: string, query: string): string;
   discard(name: string): string;

@@ -1,6 +1,7 @@
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inspect } from 'node:util';
+import { inspect, promisify } from 'node:util';
 import { afterAll, expect, inject, onTestFinished, test } from 'vitest';
 import { DropConstantFeatures, fClassif, UnivariateFeatureSelector } from '../../src/index.js';
 import { writeTable } from '../../src/node/index.js';
@@ -11,6 +12,7 @@ import { startGateway } from './gateway.js';
 import { freePort } from './server.js';
 
 const { port, token, url } = inject('server');
+const { bin } = JSON.parse(readFileSync('package.json', 'utf8'));
 const gateway = await startGateway(port);
 afterAll(gateway.close);
 
@@ -132,4 +134,14 @@ test("spreads Spark ML's own vectors, and selects their elements in SQL", async 
   expect(await valuesOf(source)).toEqual(expected);
   const selection = await new DropConstantFeatures().fit(source);
   expect(await valuesOf(await open(selection.toSQL(from, 'spark')))).toEqual(expected);
+});
+
+test('the command selects, reports and applies on Spark, and its token shows nowhere', async () => {
+  const [saved, report, out] = ['selection.json', 'report.html', 'kept.parquet'].map(newPath);
+  const featsift = (...args) => promisify(execFile)(process.execPath, [bin.featsift, ...args, '--engine', url]);
+  const selecting = await featsift('select', 'univariate', SMALL, '--target', 'y', '--save', saved, '--report', report);
+  const applying = await featsift('apply', saved, SMALL, '--out', out);
+  expect(await runSql(`SELECT sum(x)::INT, sum(y)::INT FROM '${out}/*.parquet'`)).toMatchObject({ rows: [[18, 6]] });
+  const shown = [selecting, applying, readFileSync(saved, 'utf8'), readFileSync(report, 'utf8')];
+  expect(JSON.stringify(shown)).not.toContain(token);
 });

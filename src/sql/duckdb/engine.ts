@@ -23,12 +23,22 @@ const dialect: Dialect = {
     Object.entries({ j: Object.values(lists)[0].map((_, j) => j), ...lists })
       .map(([name, values]) => `unnest([${values.join(', ')}]) AS ${name}`)
       .join(', '),
+  // Several times as fast as DuckDB's own PIVOT.
+  pivot: (cells, names) =>
+    `SELECT w, ${names.map((name, j) => `max(CASE WHEN j = ${j} THEN r END) AS ${name}`).join(', ')} FROM ${cells} GROUP BY id, w`,
   store: (name, query) => `CREATE TABLE ${name} AS ${query}`,
   discard: (name) => `DROP TABLE IF EXISTS ${name}`,
 };
 
 /** DuckDB needs about this many megabytes for each thread, and this many in all. What does not fit goes to disk. */
 const MEMORY = { perThread: 128, least: 512 };
+const SETTINGS = [
+  "TimeZone = 'UTC'",
+  "Calendar = 'gregorian'",
+  'parquet_metadata_cache = true',
+  // It would read a whole row group at once, and those that pyarrow writes can be larger than the memory limit.
+  'disable_parquet_prefetching = true',
+];
 /** An interrupt is lost if it comes before a statement has begun, so it is repeated at this interval. */
 const INTERRUPT_MS = 20;
 
@@ -100,10 +110,7 @@ export async function startDuckDB(memoryLimit?: string): Promise<Engine> {
     }
   }
 
-  await execute(
-    "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET GLOBAL parquet_metadata_cache = true",
-    {},
-  );
+  await execute(SETTINGS.map((setting) => `SET GLOBAL ${setting}`).join('; '), {});
   return {
     dialect,
     execute(statement, run, visit) {

@@ -30,6 +30,8 @@ export const dialect: Dialect = {
   hash: (values) => `xxhash64(${values.map((value) => `xxhash64(${value})`).join(', ')})`,
   milliseconds,
   stack,
+  pivot: (cells, names) =>
+    `SELECT * FROM ${cells} PIVOT (max(r) FOR j IN (${names.map((name, j) => `${j} AS ${name}`).join(', ')}))`,
   store: (name, query) => `CACHE TABLE ${name} AS ${query}`,
   discard: (name) => `DROP VIEW IF EXISTS ${name}`,
 };

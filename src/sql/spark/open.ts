@@ -10,7 +10,8 @@ import { dialect } from './dialect.js';
 import { FAIL_IF_EXISTS, renamed, sql, unwrapped } from './protocol.js';
 import { openSession, type Session } from './session.js';
 
-const VIEW = 'featsift_input';
+/** The table as it was given, and with its columns named by position. */
+const [GIVEN, VIEW] = ['featsift_given', 'featsift_input'];
 /** How long a server may take over its first, trivial statement. */
 const GREETING_MS = 60_000;
 const QUERY = /^\s*(\(|--|\/\*|(select|with|from|values|table)[\s(*])/i;
@@ -49,28 +50,21 @@ async function greet(engine: Engine, { authority }: Address, { signal }: Run): P
 }
 
 /** Case is made to matter only where names differ in nothing else, since it changes what the user's own query means. */
-async function describe(engine: Engine, select: string, run: Run): Promise<Declared[]> {
-  const heedCase = (): Promise<void> => engine.execute('SET spark.sql.caseSensitive = true', run);
-  const ask = (): Promise<Declared[]> => query<Declared>(engine, `DESCRIBE QUERY ${select}`, run);
-  try {
-    return await ask();
-  } catch (error) {
-    if (!String(error).includes('[COLUMN_ALREADY_EXISTS]')) throw error;
-    return heedCase().then(ask);
-  }
-}
+const heedCase = (engine: Engine, run: Run): Promise<void> => engine.execute('SET spark.sql.caseSensitive = true', run);
 
 async function openTable(session: Session, engine: Engine, select: string, run: Run): Promise<OpenTable> {
-  const declared = await describe(engine, select, run);
-  const vectors = declared.flatMap(([, type], i) => (type === 'vector' ? alias(i) : []));
-  const input = unwrapped(
-    renamed(
-      sql(select),
-      declared.map((_, i) => alias(i)),
-    ),
-    vectors,
-  );
-  await session.run({ command: { createView: { input, name: VIEW } } }, run.signal);
+  const createView = (name: string, input: object): Promise<void> =>
+    session.run({ command: { createView: { input, name } } }, run.signal);
+  // A view keeps its plan, so the table's files are listed only once.
+  await createView(GIVEN, sql(select)).catch(async (error) => {
+    if (!String(error).includes('[COLUMN_ALREADY_EXISTS]')) throw error;
+    await heedCase(engine, run);
+    await createView(GIVEN, sql(select));
+  });
+  const declared = await query<Declared>(engine, `DESCRIBE QUERY SELECT * FROM ${GIVEN}`, run);
+  const aliases = declared.map((_, i) => alias(i));
+  const vectors = aliases.filter((_, i) => declared[i][1] === 'vector');
+  await createView(VIEW, unwrapped(renamed(sql(`SELECT * FROM ${GIVEN}`), aliases), vectors));
   return {
     engine,
     from: VIEW,
@@ -84,7 +78,7 @@ async function openTable(session: Session, engine: Engine, select: string, run: 
         );
       }
       const names = columns.map(({ name }) => name);
-      if (caseTwins(names)) await engine.execute('SET spark.sql.caseSensitive = true', { signal });
+      if (caseTwins(names)) await heedCase(engine, { signal });
       const kept = renamed(sql(`SELECT ${columns.map(({ cell }) => cell).join(', ')} FROM ${VIEW}`), names);
       const { options, ...writer } = { options: {}, ...WRITERS[format] };
       const compression = /\.gz$/i.test(path) ? { compression: 'gzip' } : {};

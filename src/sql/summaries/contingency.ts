@@ -53,7 +53,7 @@ export async function contingency(
 
   const plainWidth = await levelWidth(scan, plain, classes.labels.length);
   const ofLevels = await scan.inBatches('counts', plain, plainWidth, (names) => crossTabulate(scan, names, classes));
-  const binnedWidth = Math.ceil(scan.dialect.width / Math.max(1, nBins / CUTS_PER_COLUMN));
+  const binnedWidth = Math.min(await scan.sortWidth(), Math.ceil((scan.dialect.width * CUTS_PER_COLUMN) / nBins) || 1);
   const ofBins = await scan.inBatches('counts', [...binned], binnedWidth, async (names) => {
     const edges = await orderStatistics(scan, names, (total) => edgePositions(total, nBins));
     return crossTabulate(scan, names, classes, edges.map(cutsFromEdges));

@@ -42,14 +42,14 @@ export async function rankColumns(
   const { dialect } = scan;
   const { engine } = scan.relation;
   const from = `ranks_${randomUUID().replaceAll('-', '')}`;
+  const aliases = names.map((_, j) => alias(j));
   const values = names.map((name, j) => `${scan.value(name)} AS ${alias(j)}`);
-  const stacked = dialect.stack({ x: names.map((_, j) => alias(j)) });
+  const stacked = dialect.stack({ x: aliases });
   const cells = `(SELECT id, w, ${stacked} FROM ${scan.wide([`${dialect.rowNumber} AS id`, ...values])})`;
   const ranks = `(SELECT id, w, j, ${centredRank(scan, 'x')} AS r FROM ${cells} WHERE x IS NOT NULL)`;
-  const pivot = `PIVOT (max(r) FOR j IN (${names.map((_, j) => `${j} AS ${alias(j)}`).join(', ')}))`;
   // It must work after an abort too, so it takes no signal.
   const discard = (): Promise<void> => engine.execute(dialect.discard(from), {});
-  await scan.query(dialect.store(from, `SELECT * FROM ${ranks} ${pivot}`)).catch(async (error) => {
+  await scan.query(dialect.store(from, dialect.pivot(ranks, aliases))).catch(async (error) => {
     await Promise.allSettled([discard()]);
     throw error;
   });

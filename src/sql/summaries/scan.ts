@@ -17,7 +17,7 @@ export interface Relation {
 
 const isPresent = (value: Label): boolean => typeof value === 'string' || Number.isFinite(value);
 
-const GLANCE = { rows: 64, columns: 1000 };
+const GLANCE = { rows: 64, columns: 1000, ahead: 200 };
 
 /**
  * The rows of a relation that are in a scope, and the two shapes in which statements read them. `wide` has the columns
@@ -94,8 +94,18 @@ export class Scan {
   }
 
   size(): Promise<Size> {
-    this.#size ??= this.#measure();
+    this.#size ??= this.#begin();
     return this.#size;
+  }
+
+  /** Every study starts with the size. One with a target glances next, so both can be under way together. */
+  async #begin(): Promise<Size> {
+    const { target } = this.scope;
+    if (target === undefined || this.dialect.concurrency === 1) return this.#measure();
+    const first = this.relation.columns.slice(0, GLANCE.ahead).map(({ name }) => name);
+    const [size, glance] = [this.#measure(), this.glance([...new Set([target, ...first])])];
+    await Promise.allSettled([size, glance]);
+    return glance.then(() => size);
   }
 
   async #measure(): Promise<Size> {
