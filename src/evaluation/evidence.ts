@@ -19,12 +19,14 @@ export interface Evidence {
   readonly selected: HeldOut;
   readonly everything: HeldOut;
   readonly guessing: HeldOut;
-  /** The chance of held-out predictions this good if no column told anything. */
+  /** The chance of held-out predictions this good if no column told anything. Below 0.001 it is only a bound. */
   readonly pValue: number;
   readonly beatsGuessing: boolean;
 }
 
-export const FALSE_ALARM_RATE = 0.05;
+const FALSE_ALARM_RATE = 0.05;
+/** Below this p-value, no more work is spent on making it smaller. */
+const CONVINCING = 0.001;
 
 /** Runs the search in every fold, and tests its predictions against chance. */
 export async function gatherEvidence(
@@ -36,7 +38,6 @@ export async function gatherEvidence(
   const units = examples.groups ? codeLevels(examples.groups).labels.length : Math.floor(examples.y.length / 3);
   const plan = { cv: Math.max(2, Math.min(settings.cv, units)), randomState };
   const folds = foldsOf(examples, plan);
-  const sequential = inSequence(folds);
   const scoring = defaultScoring(examples);
   const quiet = { ...run, onProgress: undefined };
   const split = ({ train, test }: Fold) => [takeExamples(examples, train), takeExamples(examples, test)] as const;
@@ -47,18 +48,23 @@ export async function gatherEvidence(
   };
 
   const [selected, everything, guessing] = [[], [], []] as Awaited<ReturnType<typeof attempt>>[][];
-  const pValues: number[] = [];
-  const random = seededRandom(randomState);
   for (const [i, fold] of folds.entries()) {
     await checkpoint(run, { stage: 'held-out folds', done: i, total: folds.length });
     const sides = split(fold);
     selected.push(await attempt(sides));
     everything.push(await attempt(sides, examples.features.names));
     guessing.push(await attempt(sides, []));
-    const { train } = sequential[i];
-    if (train.length === 0) continue;
-    const { outputs } = train.length === fold.train.length ? selected[i] : await attempt(split(sequential[i]));
-    pValues.push(permutationP(sides[1], outputs, random));
+  }
+
+  // A test that is not run counts as p = 1, so stopping early can only overstate the p-value.
+  const tests = [...inSequence(folds).entries()].filter(([, { train }]) => train.length > 0).reverse();
+  const pValues = tests.map(() => 1);
+  const random = seededRandom(randomState);
+  for (const [t, [i, fold]] of tests.entries()) {
+    if (combinedP(pValues) < CONVINCING) break;
+    const sides = split(fold);
+    const { outputs } = fold.train.length === folds[i].train.length ? selected[i] : await attempt(sides);
+    pValues[t] = permutationP(sides[1], outputs, random);
   }
   await checkpoint(run, { stage: 'held-out folds', done: folds.length, total: folds.length });
 

@@ -32,14 +32,20 @@ export function guess(truth: Truth): Float64Array {
   return totals.map((total) => total / all);
 }
 
+/** From this many rows on, each tree draws only half as many, which is faster and leaves more to judge it on. */
+const LARGE = 500;
+
 /** Small tables need more trees for steady importances, and can afford them. */
-const treeCount = (rows: number): number => Math.round(Math.min(150, Math.max(50, 3000 / Math.sqrt(rows))));
+function effort(rows: number): { nEstimators: number; maxSamples: number } {
+  const nEstimators = Math.round(Math.min(150, Math.max(40, 2000 / Math.sqrt(rows))));
+  return { nEstimators, maxSamples: Math.max(0.5, Math.min(1, LARGE / 2 / rows)) };
+}
 
 async function grow(examples: Examples, leaf: number, randomState: number, run: Run): Promise<Judged> {
   const { y, classes, weights, features } = examples;
   const p = features.columns.length;
   const maxFeatures = Math.ceil(classes ? Math.sqrt(p) : Math.min(p / 2, 2 * Math.sqrt(p)));
-  const settings = { nEstimators: treeCount(y.length), maxFeatures, minSamplesLeaf: leaf, randomState };
+  const settings = { ...effort(y.length), maxFeatures, minSamplesLeaf: leaf, randomState };
   const forest = await trainForest(examples, new RandomForestRegressor(settings).options, run);
   const [outputs, prior] = [forest.outOfBag(), guess(examples)];
   const k = prior.length;
