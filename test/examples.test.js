@@ -14,8 +14,12 @@ test('a tree keeps one of each correlated group', async () => {
 
 test('the scorecard uses what drives the target, and predicts new rows after saving', async () => {
   const text = await output('scorecard');
-  expect(text).toMatch(/^credit_score: coefficient \d/m);
-  expect(text).not.toMatch(/interest_rate|loan_id|currency/);
+  expect(
+    text
+      .match(/^\w+(?=: coefficient \d)/gm)
+      .sort()
+      .join(),
+  ).toMatch(/^(credit_score,debt_ratio|debt_ratio,interest_rate),late_payments,purpose$/);
   expect(lastFigure(text)).toBeGreaterThan(0.7);
 }, 60_000);
 

@@ -7,7 +7,7 @@ const LAYERS = [
   ['page'],
   ['report', 'node', 'sql'],
   ['catalog.ts'],
-  ['index.ts', 'exports'],
+  ['index.ts'],
   ['formats'],
   ['evaluation'],
   ['selectors'],

@@ -32,7 +32,7 @@ export function showProgress({ stage, done, total }: Progress): void {
 }
 
 /** Text that may repeat an argument, without the parameters of a Spark address, which can hold a token. */
-export const withoutToken = (text: string): string => text.replace(/(sc:\/\/[^/;\s]*)\/?;[^\n]*/gi, '$1');
+export const withoutToken = (text: string): string => text.replace(/(sc:\/\/[^/;\s]*)\/?;.*?('?)$/gim, '$1$2');
 
 function say(label: string, message: string): void {
   bar?.stop();

@@ -88,7 +88,9 @@ async function withTarget(study: Study, target: Target, names: readonly string[]
   const count = settings.maxRows ?? (settings.sample || defaultRows(names.length));
   const drawn = await drawExamples(study, target, names, { count, time, randomState });
   const keep = names.filter((name) => settings.keep?.includes(name));
-  const cleared = await dropRedundant(memorySource(drawn.features), names, { ...COPIES, keep }, run);
+  // Columns that agree where both are present can still differ in their gaps, and a gap may be what tells.
+  const minOverlap = Math.max(3, drawn.y.length);
+  const cleared = await dropRedundant(memorySource(drawn.features), names, { ...COPIES, keep, minOverlap }, run);
   const setAside = cleared.filter(({ outcome }) => outcome === 'dropped');
   const candidates = cleared.filter(({ outcome }) => outcome !== 'dropped').map(({ feature }) => feature);
   if (candidates.length === 0) return { decisions: setAside, details: { order: [], leaks: [] } };

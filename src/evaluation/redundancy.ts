@@ -39,7 +39,10 @@ export async function numericIdentifiers(
 export async function dropRedundant(
   source: Source,
   names: readonly string[],
-  { keep, ...correlation }: { keep: readonly string[]; method: 'spearman' | 'association'; threshold: number },
+  {
+    keep,
+    ...correlation
+  }: { keep: readonly string[]; method: 'spearman' | 'association'; threshold: number; minOverlap?: number },
   context: Run & { weights?: string },
 ): Promise<Decision[]> {
   const steps = [

@@ -4,7 +4,7 @@ import { bestFirst } from '../math/ties.js';
 import type { Examples } from '../models/examples.js';
 import { chi2 } from '../scorers/chi2.js';
 import { reliefF } from '../scorers/relief-f.js';
-import { testByType } from '../selectors/univariate-tests.js';
+import { testByType } from '../selectors/univariate/tests.js';
 import { openStudy, type Study } from '../sources/study.js';
 import { identifierLimit, type TargetNeed } from '../sources/target.js';
 

@@ -4,9 +4,9 @@ import linearKernel, { type Exports } from '../generated/linear.kernel.js';
 import { addScaled, dot, weightedMean } from '../math/vectors.js';
 import { option } from '../options/option.js';
 import { boolean } from '../options/values.js';
-import { Design } from './design.js';
-import { paddedLength, putPadded } from './design-layout.js';
 import type { Examples } from './examples.js';
+import { Design } from './linear/design.js';
+import { paddedLength, putPadded } from './linear/layout.js';
 import { defineModel } from './model.js';
 
 /** The search ends when the residuals' correlation with the columns, or their size against the target, is below this. */

@@ -6,6 +6,7 @@ import { option } from '../options/option.js';
 import { boolean, integer, number } from '../options/values.js';
 import { gini } from '../scorers/gini.js';
 import { acceptsOf, scorerValues, scoreWith } from '../scorers/scorer.js';
+import { pairwiseOf } from '../sources/pairwise.js';
 import type { Study } from '../sources/study.js';
 import { checkMatrixSize, varyingColumns } from './full-matrix.js';
 import { defaultOverlap, overlapOptions } from './overlap.js';
@@ -34,7 +35,7 @@ export interface Clustering {
 }
 
 async function cluster(study: Study, features: string[], signed: boolean, minOverlap: number): Promise<Merge[]> {
-  const distances = await study.summaries.correlationMatrix(features, minOverlap);
+  const distances = await pairwiseOf(study.summaries).correlationMatrix(features, minOverlap);
   for (let i = 0; i < distances.length; i++) distances[i] = 1 - (signed ? distances[i] : Math.abs(distances[i]));
   const linkage: Merge[] = [];
   for (const merge of averageLinkage(distances, features.length)) {

@@ -3,8 +3,8 @@ import { option } from '../options/option.js';
 import { choice, integer } from '../options/values.js';
 import { informationOptions } from '../scorers/information.js';
 import { labelTypeOptions, targetOfType } from '../sources/variable-types.js';
-import { informationMeasures, linearMeasures } from './mrmr-measures.js';
-import { type Candidate, forwardSearch } from './mrmr-search.js';
+import { informationMeasures, linearMeasures } from './mrmr/measures.js';
+import { type Candidate, forwardSearch } from './mrmr/search.js';
 import type { Decision } from './selection.js';
 import { defineSelector } from './selector.js';
 

@@ -8,8 +8,8 @@ import type { ColumnRef } from '../sources/roles.js';
 import type { Data } from '../sources/source.js';
 import { openStudy } from '../sources/study.js';
 import type { Table } from '../table/table.js';
-import { type Chained, fitChain, type Stages } from './chain.js';
 import { containerLike } from './encoding.js';
+import { type Chained, fitChain, type Stages } from './pipeline/chain.js';
 import type { Selection, Transformed } from './selection.js';
 import { type FitContext, fitOptions, type Selector } from './selector.js';
 

@@ -8,9 +8,9 @@ import type { Study } from '../sources/study.js';
 import type { Logit, LogitMethods } from './encoding.js';
 import type { Decision } from './selection.js';
 import { defineSelector, type Verdict } from './selector.js';
-import { type Candidate, prepareCandidates } from './stepwise-candidates.js';
-import { clashFinder, type Fitted, Logits } from './stepwise-models.js';
-import { offenders, type Step, search } from './stepwise-search.js';
+import { type Candidate, prepareCandidates } from './stepwise/candidates.js';
+import { clashFinder, type Fitted, Logits } from './stepwise/logits.js';
+import { offenders, type Step, search } from './stepwise/search.js';
 
 export interface StepwiseFigures {
   readonly coefficient: number;

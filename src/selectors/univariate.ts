@@ -7,7 +7,7 @@ import { acceptsOf, type Scores, scorerValues, scoreWith, testScores } from '../
 import type { Study } from '../sources/study.js';
 import { featureTypeOptions, labelTypeOptions } from '../sources/variable-types.js';
 import { defineSelector, type Verdict } from './selector.js';
-import { testByType } from './univariate-tests.js';
+import { testByType } from './univariate/tests.js';
 
 export interface UnivariateFigures {
   /** The test that the column got, or the name of the scorer. */

@@ -5,6 +5,7 @@ import { figure } from '../error.js';
 import kernel, { type Exports } from '../generated/inverse.kernel.js';
 import { option } from '../options/option.js';
 import { number } from '../options/values.js';
+import { pairwiseOf } from '../sources/pairwise.js';
 import { checkMatrixSize, varyingColumns } from './full-matrix.js';
 import { defaultOverlap, overlapOptions } from './overlap.js';
 import type { Decision } from './selection.js';
@@ -72,7 +73,7 @@ export const VifSelector = defineSelector({
     checkMatrixSize('VifSelector', varying.length, MAX_COLUMNS);
     const protectedOnes = varying.filter((name) => keep?.includes(name));
     const order = [...new Set([...protectedOnes, ...varying])];
-    const matrix = await study.summaries.correlationMatrix(order, minOverlap ?? defaultOverlap(study.size));
+    const matrix = await pairwiseOf(study.summaries).correlationMatrix(order, minOverlap ?? defaultOverlap(study.size));
     const rank = Math.min(order.length, study.size.rows - 1);
     const { space, giveBack } = borrow<Exports>(compile(kernel));
     const plan = { count: order.length, rank, protectedCount: protectedOnes.length, threshold };

@@ -5,6 +5,7 @@ import type { Comoments, Moments } from '../math/moments.js';
 import type { Column, Field } from '../table/column.js';
 import type { Label } from '../table/levels.js';
 import type { Table, TableLike } from '../table/table.js';
+import type { Frame } from './memory/frame.js';
 
 /** A table wherever it lives. Methods see it only through summaries, so none knows which engine it runs on. */
 export interface Source {
@@ -82,6 +83,14 @@ export interface Correlations {
   close(): void | Promise<void>;
 }
 
+/** What a method may ask about pairs of numeric columns. */
+export interface Pairwise {
+  /** A pair uses the rows where both are present, ranked afresh, and has r = 0 with fewer than `minOverlap`. */
+  correlations(features: readonly string[], method: CorrelationMethod, minOverlap: number): Promise<Correlations>;
+  /** Pearson's r of every pair as above, row by row, with 1 on the diagonal. */
+  correlationMatrix(features: readonly string[], minOverlap: number): Promise<Float64Array>;
+}
+
 /** A draw of rows that is the same whenever the data and the seed are. */
 export interface Sample {
   readonly count: number;
@@ -120,10 +129,8 @@ export interface Summaries {
   /** How each numeric feature orders the second of two classes against the first. */
   concordance(features: readonly string[], classes: Levels): Promise<Concordance[]>;
 
-  /** A pair uses the rows where both are present, ranked afresh, and has r = 0 with fewer than `minOverlap`. */
-  correlations(features: readonly string[], method: CorrelationMethod, minOverlap: number): Promise<Correlations>;
-  /** Pearson's r of every pair as above, row by row, with 1 on the diagonal. */
-  correlationMatrix(features: readonly string[], minOverlap: number): Promise<Float64Array>;
+  /** For `pairwiseOf`: an engine's own answers, or the rows from which kernels find them. */
+  readonly pairwise: Pairwise | Frame;
 
   /** The cells themselves. `positions` gives each row's place in the source, where that is known and not its own. */
   rows(names: readonly string[], sample?: Sample): Promise<{ table: Table; positions?: Int32Array }>;

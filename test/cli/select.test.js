@@ -133,7 +133,7 @@ describe('what is printed', () => {
 
   test('a mistyped flag does not repeat a token', async () => {
     const { stderr } = await workspace().run('describe t --engin=sc://127.0.0.1:1/;token=SECRET');
-    expect(stderr).toMatch(/unknown option.*--engine/s);
+    expect(stderr).toContain("unknown option '--engin=sc://127.0.0.1:1'");
     expect(stderr).not.toContain('SECRET');
   });
 

@@ -1,9 +1,11 @@
 // Every summary that an engine gives is held against the one from memory, whose kernels have oracles of their own.
+
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import * as featsift from '../../src/index.js';
 import { margins, pearsonChiSquared } from '../../src/math/contingency.js';
 import { anova } from '../../src/math/f-tests.js';
 import { deviationOf, meanOf, pearson } from '../../src/math/moments.js';
+import { pairwiseOf } from '../../src/sources/pairwise.js';
 import { sourceOf } from '../../src/sources/roles.js';
 import { ALL_KINDS, awkwardTable, isText } from '../support/awkward.js';
 import { draws, factorTable, fill, mapColumns } from '../support/tables.js';
@@ -51,7 +53,7 @@ const byName = (names, results) => Object.fromEntries(names.map((name, i) => [na
 const logarithm = (value) => Math.log(Math.abs(value));
 
 async function pairsOf(summaries, names, method, threshold) {
-  const correlations = await summaries.correlations(names, method, 30);
+  const correlations = await pairwiseOf(summaries).correlations(names, method, 30);
   const all = names.map((_, i) => i);
   const pairs = await correlations.above(all, all, threshold);
   await correlations.close();
@@ -108,7 +110,7 @@ export function testAgreement(open) {
           .map((own) => [own.levels.sort(), pearsonChiSquared(own)]),
       ),
     concordance: async (summaries, classes) => byName(numeric, await summaries.concordance(numeric, classes)),
-    'a correlation matrix': async (summaries) => [...(await summaries.correlationMatrix(paired, 30))],
+    'a correlation matrix': async (summaries) => [...(await pairwiseOf(summaries).correlationMatrix(paired, 30))],
     "all of Pearson's pairs": (summaries) => pairsOf(summaries, paired, 'pearson', -1),
     'rows and their places': async (summaries) => {
       const { table: rows, positions } = await summaries.rows(['nonFinite', 'c12']);

@@ -1,7 +1,8 @@
 import { checkpoint } from '../../compute/run.js';
 import { FeatsiftError } from '../../error.js';
 import { associationsWith } from '../../sources/association.js';
-import { laterPairs } from '../../sources/memory/correlations.js';
+import { laterPairs } from '../../sources/memory/pairwise/correlations.js';
+import { pairwiseOf } from '../../sources/pairwise.js';
 import type { CorrelationMethod, Correlations, Pair } from '../../sources/source.js';
 import type { Study } from '../../sources/study.js';
 import { numbersOf } from '../../table/column.js';
@@ -48,7 +49,7 @@ async function byFunction(
 async function byAssociation(study: Study, features: readonly string[], minOverlap: number): Promise<Correlations> {
   const numeric = features.flatMap((name, j) => (study.field(name).type === 'category' ? [] : j));
   const places = new Map(numeric.map((j, place) => [j, place]));
-  const pearson = await study.summaries.correlations(
+  const pearson = await pairwiseOf(study.summaries).correlations(
     numeric.map((j) => features[j]),
     'pearson',
     minOverlap,
@@ -86,7 +87,7 @@ export function measuring(study: Study, measure: Measure, minOverlap: number): W
   function open(features: readonly string[]): Promise<Correlations> {
     if (typeof measure === 'function') return byFunction(study, features, measure, minOverlap);
     if (measure === 'association') return byAssociation(study, features, minOverlap);
-    return study.summaries.correlations(features, measure, minOverlap);
+    return pairwiseOf(study.summaries).correlations(features, measure, minOverlap);
   }
   return async (features, work) => {
     const correlations = await open(features);

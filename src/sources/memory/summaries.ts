@@ -11,8 +11,6 @@ import { Table } from '../../table/table.js';
 import type { Levels, Summaries } from '../source.js';
 import { start as startConcordance } from './concordance.task.js';
 import { start as startContingency } from './contingency.task.js';
-import { correlationMatrix } from './correlation-matrix.js';
-import { memoryCorrelations } from './correlations.js';
 import { tally } from './counting.js';
 import type { Columns, Frame } from './frame.js';
 import { MomentScan } from './moment-scan.js';
@@ -45,7 +43,6 @@ export function memorySummaries(table: Columns, frame: Frame): Summaries {
       const summarize = prepare(new MomentScan(space, size.rows, weights));
       return (name) => summarize(frame.numbers(name));
     });
-  const moments: Summaries['moments'] = (features) => scanMoments(features, (scan) => (values) => scan.moments(values));
 
   return {
     size: async () => size,
@@ -73,7 +70,7 @@ export function memorySummaries(table: Columns, frame: Frame): Summaries {
     originals: (features) => findOriginals(frame, features),
 
     minima: (features) => scanMoments(features, (scan) => (values) => scan.minimum(values)),
-    moments,
+    moments: (features) => scanMoments(features, (scan) => (values) => scan.moments(values)),
     momentsByClass: (features, classes) =>
       scanMoments(features, (scan) => scan.byClass(codesOf(classes), classes.labels.length)),
     comoments: (features, other) => scanMoments(features, (scan) => scan.against(frame.numbers(other))),
@@ -99,9 +96,7 @@ export function memorySummaries(table: Columns, frame: Frame): Summaries {
     concordance: (features, classes) =>
       mapPieces(ordering, { classes: codesOf(classes), weights }, run, columns('ranks', features, 6)),
 
-    correlations: (features, method, minOverlap) => memoryCorrelations(frame, features, method, minOverlap),
-    correlationMatrix: async (features, minOverlap) =>
-      correlationMatrix(frame, features, await moments(features), minOverlap),
+    pairwise: frame,
 
     async rows(names, sample) {
       frame.checkCells(names.length, sample?.count);

@@ -1,4 +1,5 @@
 import { memorySource } from '../../sources/memory/source.js';
+import { pairwiseOf } from '../../sources/pairwise.js';
 import type { Summaries } from '../../sources/source.js';
 import { comoments } from './comoments.js';
 import { contingency } from './contingency.js';
@@ -25,16 +26,21 @@ export function sqlSummaries(scan: Scan): Summaries {
     comoments: (features, other) => comoments(scan, features, other),
     contingency: (features, classes, nBins) => contingency(scan, features, classes, nBins),
     concordance: (features, classes) => concordance(scan, features, classes),
-    correlationMatrix: (features, minOverlap) => correlationMatrix(scan, features, minOverlap),
     rows: (names, sample) => rows(scan, names, sample),
-
-    async correlations(features, method, minOverlap) {
-      // Fewer than two columns make no pair, so there is nothing to rank.
-      if (method === 'pearson' || features.length < 2) return pearsonCorrelations(scan, features, minOverlap);
-      if (method === 'spearman') return spearmanCorrelations(scan, features, minOverlap);
-      const { weights } = scan.scope;
-      const { table } = await rows(scan, weights === undefined ? features : [...new Set([...features, weights])]);
-      return memorySource(table).summarize({ weights }, scan.run).correlations(features, method, minOverlap);
+    pairwise: {
+      correlationMatrix: (features, minOverlap) => correlationMatrix(scan, features, minOverlap),
+      async correlations(features, method, minOverlap) {
+        // Fewer than two columns make no pair, so there is nothing to rank.
+        if (method === 'pearson' || features.length < 2) return pearsonCorrelations(scan, features, minOverlap);
+        if (method === 'spearman') return spearmanCorrelations(scan, features, minOverlap);
+        const { weights } = scan.scope;
+        const { table } = await rows(scan, weights === undefined ? features : [...new Set([...features, weights])]);
+        return pairwiseOf(memorySource(table).summarize({ weights }, scan.run)).correlations(
+          features,
+          method,
+          minOverlap,
+        );
+      },
     },
   };
 }

@@ -1,0 +1,63 @@
+import { withJob } from '../../../compute/job.js';
+import kernel from '../../../generated/gram.kernel.js';
+import script from '../../../generated/gram.task.js';
+import type { Frame } from '../frame.js';
+import { start, type Vectors } from './gram.task.js';
+
+/** The most columns, and cells of them, that a thread is given at once. */
+const BLOCK = 1024;
+const SLAB_CELLS = 2 ** 20;
+
+function part({ columns, scalings, power }: Vectors, first: number, from: number, to: number): Vectors {
+  return {
+    columns: columns.slice(first, first + BLOCK).map((column) => column.subarray(from, to)),
+    scalings: scalings.subarray(4 * first, 4 * (first + BLOCK)),
+    power,
+  };
+}
+
+/**
+ * The weighted mean product of each of `left` with each of `right`, row by row, which must all be at most 1 in size.
+ * Without `right`, of `left` with itself, and only the upper triangle is filled.
+ */
+export async function meanProducts(frame: Frame, left: Vectors, right?: Vectors): Promise<Float64Array> {
+  const { rows, weight } = frame.size;
+  const [height, width] = [left.columns.length, (right ?? left).columns.length];
+  const roots = frame.weights?.map((w) => Math.sqrt(w / weight)) ?? new Float64Array(rows).fill(Math.sqrt(1 / rows));
+  const across = right || height > BLOCK ? Math.min(height, BLOCK) + Math.min(width, BLOCK) : height;
+  const depth = 512 * Math.floor(SLAB_CELLS / 512 / across);
+  const slabs: { i: number; j: number; from: number }[] = [];
+  for (let i = 0; i < height; i += BLOCK) {
+    for (let j = right ? 0 : i; j < width; j += BLOCK)
+      for (let from = 0; from < rows; from += depth) slabs.push({ i, j, from });
+  }
+  const products = new Float64Array(height * width);
+
+  function add(tiles: Float64Array, index: number): void {
+    const { i, j } = slabs[index];
+    const [bottom, end] = [Math.min(height, i + BLOCK), Math.min(width, j + BLOCK)];
+    for (let top = i, first = 0; top < bottom; top += 4) {
+      const begin = right || i !== j ? j : top;
+      for (let row = top; row < Math.min(bottom, top + 4); row++) {
+        const [from, to] = [first + 4 * (row - top), row * width + begin];
+        for (let k = 0; k < end - begin; k++) products[to + k] += tiles[from + ((k >> 2) << 4) + (k & 3)];
+      }
+      first += 16 * Math.ceil((end - begin) / 4);
+    }
+  }
+
+  await withJob({ kernel, script, start }, undefined, frame.run, (job) =>
+    job.map({
+      stage: 'correlations',
+      count: slabs.length,
+      cost: frame.cost(height, width / (right ? 15 : 30)),
+      item(index) {
+        const { i, j, from } = slabs[index];
+        const other = right || i !== j ? part(right ?? left, j, from, from + depth) : undefined;
+        return { left: part(left, i, from, from + depth), right: other, roots: roots.subarray(from, from + depth) };
+      },
+      keep: add,
+    }),
+  );
+  return products;
+}
