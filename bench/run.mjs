@@ -1,8 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { runApart } from './process.mjs';
 import { makeTable, SHAPES } from './tables.mjs';
 import { timeCalls } from './timing.mjs';
 import { workloads } from './workloads.mjs';
@@ -47,7 +48,7 @@ function inMemory(workload, table, folder) {
   for (const column of [...X, y]) appendFileSync(path, column);
   const run = (program, script, name) => {
     const args = [join(import.meta.dirname, script), name, path, table.rows, table.columns];
-    return JSON.parse(execFileSync(program, args.map(String), { stdio: 'pipe' }));
+    return JSON.parse(runApart(program, args));
   };
   const result = run(process.execPath, 'ours.mjs', workload.name);
   try {

@@ -10,7 +10,7 @@ import { array, at, get, increase, set, total } from './lib/arrays';
 export { allocate, mark, release } from './lib/arena';
 export { concordance } from './ranks';
 
-const BLOCK = 256;
+const BLOCK = 512;
 
 function rowCount(design: usize): i32 {
   return get<i32>(design, 0);
@@ -30,24 +30,22 @@ function factor(design: usize, f: i32, from: i32): usize {
 
 function combineBlock(design: usize, theta: usize, from: i32, count: i32, out: usize): void {
   const d = columnCount(design);
-  for (let i = 0; i < count; i += 8) {
-    let a = f64x2.splat(0);
-    let b = a;
-    let c = a;
-    let e = a;
-    for (let j = 0; j < d; j++) {
-      const x = inline.always(column(design, j, from + i));
-      const coefficient = v128.load64_splat(at<f64>(theta, j));
-      a = f64x2.add(a, f64x2.mul(coefficient, v128.load(x)));
-      b = f64x2.add(b, f64x2.mul(coefficient, v128.load(x, 16)));
-      c = f64x2.add(c, f64x2.mul(coefficient, v128.load(x, 32)));
-      e = f64x2.add(e, f64x2.mul(coefficient, v128.load(x, 48)));
+  memory.fill(out, 0, usize(count) << 3);
+  // Four columns at a time, which the processor can prefetch. Past the last, it stands in with a coefficient of 0.
+  for (let j = 0; j < d; j += 4) {
+    const x0 = column(design, j, from);
+    const x1 = column(design, min(j + 1, d - 1), from);
+    const x2 = column(design, min(j + 2, d - 1), from);
+    const x3 = column(design, min(j + 3, d - 1), from);
+    const c0 = v128.load64_splat(at<f64>(theta, j));
+    const c1 = f64x2.splat(j + 1 < d ? get<f64>(theta, j + 1) : 0);
+    const c2 = f64x2.splat(j + 2 < d ? get<f64>(theta, j + 2) : 0);
+    const c3 = f64x2.splat(j + 3 < d ? get<f64>(theta, j + 3) : 0);
+    for (let i: usize = 0, end = usize(count) << 3; i < end; i += 16) {
+      const first = f64x2.add(f64x2.mul(c0, v128.load(x0 + i)), f64x2.mul(c1, v128.load(x1 + i)));
+      const second = f64x2.add(f64x2.mul(c2, v128.load(x2 + i)), f64x2.mul(c3, v128.load(x3 + i)));
+      v128.store(out + i, f64x2.add(v128.load(out + i), f64x2.add(first, second)));
     }
-    const sums = at<f64>(out, i);
-    v128.store(sums, a);
-    v128.store(sums, b, 16);
-    v128.store(sums, c, 32);
-    v128.store(sums, e, 48);
   }
   for (let f = 0; f < get<i32>(design, 2); f++) {
     const parameters = factor(design, f, from);

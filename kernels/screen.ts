@@ -20,7 +20,7 @@ const RANK_STEP = 2;
 const FIELDS = 3;
 
 /** 1.5 × 2⁵²: adding it leaves a small number, rounded, in the low bits of the double. */
-const ROUNDER: f64 = 6755399441055744;
+const ROUNDER = memory.data<f64>([6755399441055744]);
 
 let planes: usize = 0;
 let records: usize = 0;
@@ -52,6 +52,14 @@ function lanes(sums: v128): f64 {
   return f64(i32x4.extract_lane(halves, 0) + i32x4.extract_lane(halves, 1));
 }
 
+function scaled(x: usize, origin: v128, offset: v128, scale: v128): v128 {
+  return f64x2.mul(f64x2.sub(f64x2.sub(v128.load(x), origin), offset), scale);
+}
+
+function nearest(a: v128, b: v128, rounder: v128): v128 {
+  return v128.shuffle<i32>(f64x2.add(a, rounder), f64x2.add(b, rounder), 0, 2, 4, 6);
+}
+
 function rounded(x: usize, roots: usize, i: i32, scaling: usize): v128 {
   let a = inline.always(standardized(v128.load(at<f64>(x, i)), scaling));
   let b = inline.always(standardized(v128.load(at<f64>(x, i), 16), scaling));
@@ -59,7 +67,7 @@ function rounded(x: usize, roots: usize, i: i32, scaling: usize): v128 {
     a = f64x2.mul(a, v128.load(at<f64>(roots, i)));
     b = f64x2.mul(b, v128.load(at<f64>(roots, i), 16));
   }
-  return v128.shuffle<i32>(f64x2.add(a, f64x2.splat(ROUNDER)), f64x2.add(b, f64x2.splat(ROUNDER)), 0, 2, 4, 6);
+  return inline.always(nearest(a, b, v128.load64_splat(ROUNDER)));
 }
 
 function presentLanes(x: usize): v128 {
@@ -69,21 +77,52 @@ function presentLanes(x: usize): v128 {
 /** The values that rounded to 0 and were moved to 1. */
 let moved: f64 = 0;
 
+/** Rounds eight rows that have no gap, no weight and no unit. */
+function roundedPlain(x: usize, origin: v128, offset: v128, scale: v128, rounder: v128): v128 {
+  return i16x8.narrow_i32x4_s(
+    inline.always(
+      nearest(
+        inline.always(scaled(x, origin, offset, scale)),
+        inline.always(scaled(x + 16, origin, offset, scale)),
+        rounder,
+      ),
+    ),
+    inline.always(
+      nearest(
+        inline.always(scaled(x + 32, origin, offset, scale)),
+        inline.always(scaled(x + 48, origin, offset, scale)),
+        rounder,
+      ),
+    ),
+  );
+}
+
 /** Gives the sum of squares of what it wrote. */
-function quantizeStage(x: usize, roots: usize, scaling: usize, out: usize): f64 {
+function quantizeStage(x: usize, roots: usize, scaling: usize, out: usize, plain: bool): f64 {
+  const origin = v128.load64_splat(scaling, 8);
+  const offset = v128.load64_splat(scaling, 16);
+  const scale = v128.load64_splat(scaling, 24);
+  const rounder = v128.load64_splat(ROUNDER);
   let squares = i32x4.splat(0);
   let zeros = squares;
   for (let i = 0; i < stageRows; i += 8) {
-    const nearest = i16x8.narrow_i32x4_s(
-      inline.always(rounded(x, roots, i, scaling)),
-      inline.always(rounded(x, roots, i + 4, scaling)),
-    );
-    const has = i16x8.narrow_i32x4_s(
-      inline.always(presentLanes(at<f64>(x, i))),
-      inline.always(presentLanes(at<f64>(x, i + 4))),
-    );
-    const zero = v128.and(i16x8.eq(nearest, i16x8.splat(0)), has);
-    const values = i16x8.sub(nearest, zero);
+    const codes = plain
+      ? inline.always(roundedPlain(at<f64>(x, i), origin, offset, scale, rounder))
+      : i16x8.narrow_i32x4_s(
+          inline.always(rounded(x, roots, i, scaling)),
+          inline.always(rounded(x, roots, i + 4, scaling)),
+        );
+    let zero = i16x8.eq(codes, i16x8.splat(0));
+    if (!plain) {
+      zero = v128.and(
+        zero,
+        i16x8.narrow_i32x4_s(
+          inline.always(presentLanes(at<f64>(x, i))),
+          inline.always(presentLanes(at<f64>(x, i + 4))),
+        ),
+      );
+    }
+    const values = i16x8.sub(codes, zero);
     v128.store(at<i16>(out, i), values);
     squares = i32x4.add(squares, i32x4.dot_i16x8_s(values, values));
     zeros = i32x4.add(zeros, i32x4.dot_i16x8_s(zero, zero));
@@ -99,12 +138,17 @@ function quantizeStage(x: usize, roots: usize, scaling: usize, out: usize): f64 
 export function quantize(column: i32, x: usize, roots: usize, scaling: usize, gaps: f64, ranked: bool): void {
   const own = record(column);
   set<f64>(scaling, 3, get<f64>(scaling, 3) * LENGTH);
+  const plain = gaps == 0 && !roots && get<f64>(scaling, 0) == 1;
   moved = 0;
   let rest: f64 = 0;
   for (let stage = stages - 1; stage >= 0; stage--) {
     const first = stage * stageRows;
     set<f64>(own, FIELDS + stage, sqrt(rest));
-    rest += quantizeStage(at<f64>(x, first), roots ? at<f64>(roots, first) : 0, scaling, at<i16>(plane(column), first));
+    const out = at<i16>(plane(column), first);
+    // Padding counts as gaps, and lies at the end.
+    if (plain && !isNaN(get<f64>(x, first + stageRows - 1)))
+      rest += inline.always(quantizeStage(at<f64>(x, first), 0, scaling, out, true));
+    else rest += quantizeStage(at<f64>(x, first), roots ? at<f64>(roots, first) : 0, scaling, out, false);
   }
   // Weighted rows cannot be centred afresh on an overlap, so nothing is claimed for them. The 1 covers floating point's own error.
   set<f64>(own, ERROR, roots && gaps > 0 ? Infinity : 0.5 * sqrt(f64(stages * stageRows)) + sqrt(moved) + 1);
@@ -142,10 +186,10 @@ export function addTile(a: usize, b: usize, quad: usize, bytes: usize): void {
   let b1 = a0;
   let b2 = a0;
   let b3 = a0;
-  const end = a + bytes;
+  const last = a + bytes - 16;
   do {
-    const x = v128.load(a);
-    const y = v128.load(b);
+    let x = v128.load(a);
+    let y = v128.load(b);
     let right = v128.load(quad);
     a0 = i32x4.add(a0, i32x4.dot_i16x8_s(x, right));
     b0 = i32x4.add(b0, i32x4.dot_i16x8_s(y, right));
@@ -158,10 +202,26 @@ export function addTile(a: usize, b: usize, quad: usize, bytes: usize): void {
     right = v128.load(quad, 48);
     a3 = i32x4.add(a3, i32x4.dot_i16x8_s(x, right));
     b3 = i32x4.add(b3, i32x4.dot_i16x8_s(y, right));
-    a += 16;
-    b += 16;
-    quad += 64;
-  } while (a < end);
+    // The branch also keeps V8 from hoisting the loads below, which would spill the sums.
+    if (a == last) break;
+    x = v128.load(a, 16);
+    y = v128.load(b, 16);
+    right = v128.load(quad, 64);
+    a0 = i32x4.add(a0, i32x4.dot_i16x8_s(x, right));
+    b0 = i32x4.add(b0, i32x4.dot_i16x8_s(y, right));
+    right = v128.load(quad, 80);
+    a1 = i32x4.add(a1, i32x4.dot_i16x8_s(x, right));
+    b1 = i32x4.add(b1, i32x4.dot_i16x8_s(y, right));
+    right = v128.load(quad, 96);
+    a2 = i32x4.add(a2, i32x4.dot_i16x8_s(x, right));
+    b2 = i32x4.add(b2, i32x4.dot_i16x8_s(y, right));
+    right = v128.load(quad, 112);
+    a3 = i32x4.add(a3, i32x4.dot_i16x8_s(x, right));
+    b3 = i32x4.add(b3, i32x4.dot_i16x8_s(y, right));
+    a += 32;
+    b += 32;
+    quad += 128;
+  } while (a <= last);
   inline.always(addRow(dots, a0, a1, a2, a3));
   inline.always(addRow(dots + 16, b0, b1, b2, b3));
 }
@@ -280,7 +340,7 @@ function screenTile(lefts: usize, rights: usize, quad: usize, open: i32, thresho
   v128.store(dots, i32x4.splat(0));
   v128.store(dots, i32x4.splat(0), 16);
   // Unrelated columns cannot be settled before a share 1 − threshold of the rows.
-  const first = min(i32((1.02 - threshold) * f64(stages)), stages - 1);
+  const first = min(i32((1.015 - threshold) * f64(stages)), stages - 1);
   for (let done = 0, stage = first; open && stage < stages; done = ++stage) {
     if (interleaved <= stage) interleave(rights, interleaved, stage + 1, quad);
     interleaved = max(interleaved, stage + 1);

@@ -1,10 +1,11 @@
 // Tables that stay in an engine. Both sides read the same Parquet files, and opening them is part of the time.
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { freePort } from '../../test/spark/server.js';
+import { runApart } from '../process.mjs';
 import { makeTable } from '../tables.mjs';
 
 const here = (path) => join(import.meta.dirname, path);
@@ -79,7 +80,7 @@ async function onDuckDB({ table: { rows, columns }, folder }) {
     const source = await duckdb(process.argv[1]);
     await new UnivariateFeatureSelector({ selectionMode: 'fdr' }).fit(source, 'y').finally(source.close);
     console.log(JSON.stringify({ ours: performance.now() / 1000, extra: process.resourceUsage().maxRSS * 1024 }));`;
-  return JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', program, path], { cwd: here('.') }));
+  return JSON.parse(runApart(process.execPath, ['--input-type=module', '-e', program, path]));
 }
 
 const onSpark = { table: { rows: 1_000_000, columns: 100 }, onRequest: true };

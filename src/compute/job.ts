@@ -29,8 +29,8 @@ export interface Batch<Item, Result, Kept = Result> {
 /** Starting a worker takes about this many milliseconds, so none starts until that much work has been seen. */
 const START_UP = 40;
 const ROUND_TRIP = 1.5;
-/** Setting a worker up copies into fresh memory, twice. */
-const BYTES_PER_MS = 5e5;
+/** Setting a worker up copies the shared input twice. */
+const BYTES_PER_MS = 2e6;
 /** What the workers of one job may hold together. */
 const WORKER_BYTES = 96e6;
 

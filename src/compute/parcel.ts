@@ -39,15 +39,21 @@ export function packToKeep<T>(message: T): [T, ArrayBuffer[]] {
 const aligned = (bytes: number): number => 8 * Math.ceil(bytes / 8);
 
 /**
- * Puts all arrays in one parcel, which the receiver is to send back: `spare`, if that is large enough. Memory that is
- * touched for the first time costs several times what a copy does.
+ * Puts all arrays in one parcel, which the receiver is to send back. It is taken from `spares` if one fits, since
+ * memory that is touched for the first time costs several times what a copy does.
  */
-export function packToLend<T>(message: T, spare?: ArrayBuffer): [T, ArrayBuffer] {
+export function packToLend<T>(message: T, spares: ArrayBuffer[]): [T, ArrayBuffer] {
   let bytes = 0;
   mapArrays(message, (view) => {
     bytes += aligned(view.byteLength);
   });
-  const parcel = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
+  spares.sort((a, b) => a.byteLength - b.byteLength);
+  // Where none fits, the index is −1: the largest is given up for a new one, so that the spares stay few.
+  const [spare] = spares.splice(
+    spares.findIndex(({ byteLength }) => byteLength >= bytes),
+    1,
+  );
+  const parcel = spare?.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
   let offset = 0;
   const packed = mapArrays(message, (view) => {
     new Uint8Array(parcel, offset).set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));

@@ -1,6 +1,6 @@
 import { FeatsiftError } from '../error.js';
 import script from '../generated/worker.js';
-import { packToKeep, packToLend } from './parcel.js';
+import { packToLend } from './parcel.js';
 import type { Reply, Request } from './protocol.js';
 
 /** An idle worker ends after this many milliseconds, which frees its memory. */
@@ -65,10 +65,11 @@ export class Thread {
   ask(request: Request): Promise<unknown> {
     return new Promise((resolve, reject) => {
       if (this.#death) return reject(this.#death);
-      if (request.type === 'run') {
-        const [item, parcel] = packToLend(request.item, this.#parcels.pop());
-        this.#port.postMessage({ ...request, item, parcel }, [parcel]);
-      } else this.#port.postMessage(...packToKeep(request));
+      if (request.type === 'close') this.#port.postMessage(request, []);
+      else {
+        const [packed, parcel] = packToLend(request, this.#parcels);
+        this.#port.postMessage({ ...packed, parcel }, [parcel]);
+      }
       this.#waiting.push({ resolve, reject });
     });
   }

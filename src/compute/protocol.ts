@@ -25,10 +25,12 @@ export function startSession<Shared, Item, Result, Exports>(
   return { run: start(shared, loan?.space as Workspace<Exports>), close: () => loan?.giveBack() };
 }
 
-export type Request =
-  | { type: 'open'; job: number; task: number; script?: string; module?: WebAssembly.Module; shared: unknown }
-  | { type: 'run'; job: number; item: unknown; parcel?: ArrayBuffer }
-  | { type: 'close'; job: number };
+/** The arrays of a request lie in its `parcel`, which comes back when the item is done or the job is closed. */
+export type Request = { job: number; parcel?: ArrayBuffer } & (
+  | { type: 'open'; task: number; script?: string; module?: WebAssembly.Module; shared: unknown }
+  | { type: 'run'; item: unknown }
+  | { type: 'close' }
+);
 
 /** A worker answers every request, in order. */
 export type Reply = { result: unknown; parcel?: ArrayBuffer } | { error: Error; code?: ErrorCode };

@@ -6,28 +6,30 @@ import { type Reply, type Request, type Session, type Start, startSession } from
 const port = (globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ??
   self) as unknown as MessagePort;
 const tasks = new Map<number, Promise<{ start: Start<unknown, unknown, unknown, unknown> }>>();
-const sessions = new Map<number, Session<unknown, unknown>>();
+const sessions = new Map<number, Session<unknown, unknown> & { parcel?: ArrayBuffer }>();
 
-async function serve(request: Request): Promise<unknown> {
-  const { job } = request;
-  if (request.type === 'run') return (sessions.get(job) as Session<unknown, unknown>).run(request.item);
+async function serve(request: Request): Promise<{ result?: unknown; parcel?: ArrayBuffer }> {
+  const { job, parcel } = request;
+  const session = sessions.get(job);
+  if (request.type === 'run') return { result: await (session as Session<unknown, unknown>).run(request.item), parcel };
   if (request.type === 'close') {
-    sessions.get(job)?.close();
-    return sessions.delete(job);
+    session?.close();
+    sessions.delete(job);
+    return { parcel: session?.parcel };
   }
   const { task, script, shared, module } = request;
   if (script) tasks.set(task, import(`data:text/javascript;charset=utf-8,${encodeURIComponent(script)}`));
   const { start } = await (tasks.get(task) ?? Promise.reject(new Error('The task was never sent.')));
-  sessions.set(job, startSession(start, shared, module));
-  return true;
+  sessions.set(job, { ...startSession(start, shared, module), parcel });
+  return {};
 }
 
 let queue = Promise.resolve();
 port.onmessage = ({ data }: MessageEvent<Request>) => {
   queue = queue.then(async () => {
     try {
-      const [result, buffers] = packToKeep(await serve(data));
-      const parcel = data.type === 'run' ? data.parcel : undefined;
+      const { result: own, parcel } = await serve(data);
+      const [result, buffers] = packToKeep(own);
       port.postMessage({ result, parcel } satisfies Reply, parcel ? [...buffers, parcel] : buffers);
     } catch (error) {
       port.postMessage({ error, code: error instanceof FeatsiftError ? error.code : undefined });

@@ -50,7 +50,9 @@ async function grow(examples: Examples, leaf: number, randomState: number, run: 
   const [outputs, prior] = [forest.outOfBag(), guess(examples)];
   const k = prior.length;
   const errors = new Float64Array(y.length);
-  let [total, spread, product] = [0, 0, 0];
+  let total = 0;
+  let spread = 0;
+  let product = 0;
   for (let row = 0; row < y.length; row++) {
     const weight = weights ? weights[row] : 1;
     for (let c = 0; c < k; c++) {

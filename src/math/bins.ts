@@ -26,7 +26,8 @@ export function cutsFromEdges(edges: ArrayLike<number>): Cuts {
 }
 
 export function binOf(value: number, cuts: Cuts): number {
-  let [low, high] = [0, cuts.length];
+  let low = 0;
+  let high = cuts.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (cuts[middle] <= value) low = middle + 1;

@@ -24,10 +24,12 @@ export function* averageLinkage(distances: Float64Array, p: number): Generator<M
   const least = new Float64Array(p);
 
   function search(i: number): void {
-    let [column, distance] = [i, Infinity];
+    let column = i;
+    let distance = Infinity;
     for (let j = i + 1, row = i * p; j < p; j++) {
-      if (distances[row + j] < distance && exceeds(distance, distances[row + j]))
-        [column, distance] = [j, distances[row + j]];
+      if (distances[row + j] >= distance || !exceeds(distance, distances[row + j])) continue;
+      column = j;
+      distance = distances[row + j];
     }
     nearest[i] = column;
     least[i] = distance;
@@ -37,10 +39,23 @@ export function* averageLinkage(distances: Float64Array, p: number): Generator<M
     for (;;) {
       let i = 0;
       for (let k = 1, lowest = least[0]; k < p; k++) {
-        if (least[k] < lowest && exceeds(lowest, least[k])) [i, lowest] = [k, least[k]];
+        if (least[k] >= lowest || !exceeds(lowest, least[k])) continue;
+        i = k;
+        lowest = least[k];
       }
       if (distances[i * p + nearest[i]] === least[i]) return i;
       search(i);
+    }
+  }
+
+  function merge(a: number, b: number): void {
+    alive.splice(alive.indexOf(b), 1);
+    const share = sizes[b] / (sizes[a] + sizes[b]);
+    for (const k of alive) {
+      const toA = k < a ? k * p + a : a * p + k;
+      const toB = k < b ? k * p + b : b * p + k;
+      if (k !== a) distances[toA] += share * (distances[toB] - distances[toA]);
+      distances[toB] = Infinity;
     }
   }
 
@@ -51,14 +66,7 @@ export function* averageLinkage(distances: Float64Array, p: number): Generator<M
     const size = sizes[a] + sizes[b];
     height = Math.max(height, least[a]);
     yield { left: Math.min(ids[a], ids[b]), right: Math.max(ids[a], ids[b]), height, size };
-    alive.splice(alive.indexOf(b), 1);
-    const share = sizes[b] / size;
-    for (const k of alive) {
-      const toA = k < a ? k * p + a : a * p + k;
-      const toB = k < b ? k * p + b : b * p + k;
-      if (k !== a) distances[toA] += share * (distances[toB] - distances[toA]);
-      distances[toB] = Infinity;
-    }
+    merge(a, b);
     sizes[a] = size;
     ids[a] = p + step;
     least[b] = Infinity;

@@ -38,7 +38,10 @@ export function partition(groups: readonly Moments[]): {
 } {
   const present = groups.filter((group) => group.count > 0);
   const relative = (group: Moments): number => group.origin - present[0].origin + (group.offset - present[0].offset);
-  let [count, total, between, within] = [0, 0, 0, 0];
+  let count = 0;
+  let total = 0;
+  let between = 0;
+  let within = 0;
   for (const group of present) {
     count += group.count;
     total += group.count * relative(group);

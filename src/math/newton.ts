@@ -1,4 +1,4 @@
-import { choleskySolve } from './cholesky.js';
+import { choleskySolver } from './cholesky.js';
 import { type Penalty, penalizedGradient, penaltyAt, softThreshold } from './penalty.js';
 import { addScaled } from './vectors.js';
 
@@ -23,7 +23,7 @@ function ridgeStep({ theta, gradient, hessian }: Expansion, penalty: Penalty): F
   const d = theta.length;
   const penalized = hessian.slice();
   for (let j = 0; j < d; j++) penalized[j * d + j] += penalty.strengths[j];
-  return choleskySolve(penalized, penalizedGradient(penalty, theta, gradient)).map((value) => -value);
+  return choleskySolver(penalized)(penalizedGradient(penalty, theta, gradient)).map((value) => -value);
 }
 
 /** Coordinate descent on the quadratic model plus the L1 penalty. */

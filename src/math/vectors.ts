@@ -12,7 +12,8 @@ export function addScaled(target: Float64Array, factor: number, values: ArrayLik
 
 /** The mean, as its distance from the first value plus that value, which is exact for a constant. */
 export function weightedMean(values: ArrayLike<number>, weights?: ArrayLike<number>): number {
-  let [total, weight] = [0, 0];
+  let total = 0;
+  let weight = 0;
   for (let i = 0; i < values.length; i++) {
     const share = weights ? weights[i] : 1;
     total += share * (values[i] - values[0]);

@@ -41,7 +41,8 @@ function softmax(scores: readonly Float64Array[]): Float64Array {
   const k = scores.length;
   const outputs = new Float64Array(scores[0].length * k);
   for (let row = 0; row < scores[0].length; row++) {
-    let [top, total] = [-Infinity, 0];
+    let top = -Infinity;
+    let total = 0;
     for (let c = 0; c < k; c++) top = Math.max(top, scores[c][row]);
     for (let c = 0; c < k; c++) {
       outputs[row * k + c] = Math.exp(scores[c][row] - top);

@@ -34,9 +34,14 @@ export interface Clustering {
   readonly cutHeight: number;
 }
 
+function toDistances(row: Float64Array, signed: boolean): void {
+  for (let j = 0; j < row.length; j++) row[j] = 1 - (signed ? row[j] : Math.abs(row[j]));
+}
+
 async function cluster(study: Study, features: string[], signed: boolean, minOverlap: number): Promise<Merge[]> {
   const distances = await pairwiseOf(study.summaries).correlationMatrix(features, minOverlap);
-  for (let i = 0; i < distances.length; i++) distances[i] = 1 - (signed ? distances[i] : Math.abs(distances[i]));
+  for (let i = 0; i < features.length; i++)
+    toDistances(distances.subarray(i * features.length + i, (i + 1) * features.length), signed);
   const linkage: Merge[] = [];
   for (const merge of averageLinkage(distances, features.length)) {
     if (linkage.push(merge) % 128 === 0)

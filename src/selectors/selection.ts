@@ -54,8 +54,12 @@ export type Transformed<X extends Data> = X extends Table | Source
 function settled(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value === 0 ? 0 : value;
   if (Array.isArray(value)) return Object.freeze(value.map(settled));
-  const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
-  return Object.freeze(Object.fromEntries(entries.map(([key, entry]) => [key, settled(entry)])));
+  const copy: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    const entry = settled(Reflect.get(value, key));
+    if (entry !== undefined && key !== '__proto__') copy[key] = entry;
+  }
+  return Object.freeze(copy);
 }
 
 /** Which columns to keep and why: an immutable value that survives `JSON.stringify` and `Selection.fromJSON`. */

@@ -63,13 +63,15 @@ export function numbersOf(column: Column): Float64Array {
   return values;
 }
 
+function hasInfinity(values: Float64Array): boolean {
+  for (let i = 0, n = values.length; i < n; i++) if (Math.abs(values[i]) === Infinity) return true;
+  return false;
+}
+
 /** The column with NaN as its only kind of gap. It is copied only if it holds an infinity. */
 export function withoutInfinities(column: Column): Column {
   if (column.type === 'category') return column;
   const { values } = column;
-  for (let i = 0; i < values.length; i++) {
-    if (Math.abs(values[i]) !== Infinity) continue;
-    return { ...column, values: values.map((value) => (Number.isFinite(value) ? value : Number.NaN)) };
-  }
-  return column;
+  if (!hasInfinity(values)) return column;
+  return { ...column, values: values.map((value) => (Number.isFinite(value) ? value : Number.NaN)) };
 }

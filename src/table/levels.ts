@@ -1,4 +1,4 @@
-import { type Column, numbersOf } from './column.js';
+import type { Column } from './column.js';
 
 /** One distinct value of a column: text, a number (times and booleans too), or null for being missing. */
 export type Label = string | number | null;
@@ -20,7 +20,7 @@ export function compareLabels(a: Label, b: Label): number {
 export function codeLevels(column: Column): Coded;
 export function codeLevels(column: Column, limit: number): Coded | undefined;
 export function codeLevels(column: Column, limit = Infinity): Coded | undefined {
-  const values = numbersOf(column);
+  const values = column.type === 'category' ? column.codes : column.values;
   const codes = new Int32Array(values.length);
   const found: Label[] = [];
   const slots = values.length > 1024 ? 1024 : 16;
@@ -28,7 +28,7 @@ export function codeLevels(column: Column, limit = Infinity): Coded | undefined 
   const others = new Map<number, number>();
   const add = (value: number): number => {
     if (Number.isNaN(value)) return found.push(null) - 1;
-    return found.push(column.type === 'category' ? column.levels[value] : value + 0) - 1;
+    return found.push(column.type === 'category' ? (column.levels[value] ?? null) : value + 0) - 1;
   };
   for (let row = 0; row < values.length && found.length <= limit; row++) {
     const value = values[row];

@@ -39,7 +39,8 @@ describe.each(names)('a version 1 file of %s', (name) => {
 test('a saved logit predicts by its coefficients', () => {
   const { order, coefficients, intercept, inputs } = saved('AUCStepwiseLogit');
   const [row] = loans.toRecords();
-  const value = (name, { levels, weights }) => (levels ? weights[levels.indexOf(row[name])] : row[name]);
+  const slot = (cell, { levels, cuts }) => levels?.indexOf(cell) ?? cuts.filter((cut) => cut <= cell).length;
+  const value = (name, input) => (input.weights ? input.weights[slot(row[name], input)] : row[name]);
   const odds = order.reduce((sum, name, j) => sum + coefficients[j] * value(name, inputs[j]), intercept);
   expect(Selection.fromJSON(saved('AUCStepwiseLogit')).predict([row])[0]).toBeCloseTo(1 / (1 + Math.exp(-odds)), 12);
 });
@@ -47,7 +48,7 @@ test('a saved logit predicts by its coefficients', () => {
 test.each([
   ['a newer version', { version: 2 }, /version 2.*Upgrade/],
   ['another format', { format: 'model' }, /not a saved featsift selection/],
-  ['a missing field', { decisions: undefined }, /damaged: decisions is missing/],
+  ['a missing field', { columns: undefined }, /damaged: columns is missing/],
   ['a list that was edited', { selected: ['age'] }, /damaged: selected does not agree/],
 ])('%s is refused', (_, change, message) => {
   expect(() => Selection.fromJSON({ ...saved('VifSelector'), ...change })).toThrow(message);

@@ -6,7 +6,8 @@ const STORED = 2 ** 31;
 
 /** Decodes one block into `out` from `start` on, and gives where it ended. */
 function decodeBlock(block: Uint8Array, out: Uint8Array, start: number): number {
-  let [from, at] = [0, start];
+  let from = 0;
+  let at = start;
   const extended = (nibble: number): number => {
     let length = nibble;
     for (let byte = nibble === 15 ? 255 : 0; byte === 255; length += byte) byte = block[from++];

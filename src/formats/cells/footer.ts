@@ -32,7 +32,8 @@ export function refuseSums(columns: readonly Column[], where: (row: number) => s
     const { values } = column;
     last = values.length - 1;
     if (!values[last]) continue;
-    let [sum, terms] = [0, 0];
+    let sum = 0;
+    let terms = 0;
     for (let row = 0; row < last; row++) {
       sum += values[row] || 0;
       terms += values[row] ? 1 : 0;

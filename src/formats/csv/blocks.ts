@@ -22,7 +22,9 @@ function rowEnds(delimiter: number, newline: number): (bytes: Uint8Array) => num
       if (bytes.length > 0) mayOpen = bytes.at(-1) === delimiter || bytes.at(-1) === newline;
       return bytes.lastIndexOf(newline) + 1;
     }
-    let [end, quoted, opens] = [0, inQuotes, mayOpen];
+    let end = 0;
+    let quoted = inQuotes;
+    let opens = mayOpen;
     for (let i = 0; i < bytes.length; i++) {
       const byte = bytes[i];
       if (byte === QUOTE) {

@@ -31,7 +31,9 @@ const DELIMITERS = ['\t', ';', '|', ','];
 
 async function sampleText(input: Input, encoding: string): Promise<{ text: string; whole: boolean }> {
   const parts: Uint8Array[] = [];
-  let [size, lines, inLine] = [0, 0, 0];
+  let size = 0;
+  let lines = 0;
+  let inLine = 0;
   for await (const { bytes } of utf8Chunks(input, encoding)) {
     for (let i = 0; i < bytes.length; i++) {
       if (bytes[i] === 0) {

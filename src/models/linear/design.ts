@@ -1,7 +1,10 @@
 import { type Workspace, withKernel } from '../../compute/kernel.js';
 import linearKernel, { type Exports } from '../../generated/linear.kernel.js';
+import momentsKernel from '../../generated/moments.kernel.js';
+import { type Moments, meanOf } from '../../math/moments.js';
 import { sum } from '../../math/sum.js';
 import { weightedMean, weightedVariance } from '../../math/vectors.js';
+import { MomentScan } from '../../sources/memory/moment-scan.js';
 import { type Column, numbersOf } from '../../table/column.js';
 import type { Table } from '../../table/table.js';
 import type { Examples } from '../examples.js';
@@ -24,22 +27,16 @@ interface Encoding {
   readonly indicators: Int32Array;
 }
 
-/** The mean and the root mean square about `origin`, or else about the mean, of a column's present values. */
-function spreadOf(values: Float64Array, weights?: Float64Array, origin?: number): { fill: number; scale: number } {
-  let [first, weight, total, reach, squares] = [Number.NaN, 0, 0, 0, 0];
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    if (weight === 0) first = values[row];
-    weight += weights ? weights[row] : 1;
-    total += (weights ? weights[row] : 1) * (values[row] - first);
-    reach = Math.max(reach, Math.abs(values[row] - (origin ?? first)));
-  }
-  const fill = weight > 0 ? first + total / weight : 0;
-  for (let row = 0; row < values.length && reach > 0; row++) {
-    const deviation = (values[row] - (origin ?? fill)) / reach;
-    if (!Number.isNaN(deviation)) squares += (weights ? weights[row] : 1) * deviation * deviation;
-  }
-  return { fill, scale: reach > 0 ? reach * Math.sqrt(squares / weight) : 1 };
+/** A number's mean, and the root mean square of its present values about that or, unless `centred`, about 0. */
+function spreadOf(moments: Moments, centred: boolean): { fill: number; scale: number } {
+  const { count, squares, unit = 1 } = moments;
+  const fill = count > 0 ? meanOf(moments) : 0;
+  return { fill, scale: Math.hypot(Math.sqrt(squares / count) * unit, centred ? 0 : fill) || 1 };
+}
+
+function standardize(values: Float64Array, fill: number, { centre, scale }: Term, out: Float64Array): void {
+  for (let row = 0; row < values.length; row++)
+    out[row] = ((Number.isNaN(values[row]) ? fill : values[row]) - centre) / scale;
 }
 
 /** Each row's level, or for a number 0 at a gap. Other rows are −1. */
@@ -59,12 +56,17 @@ export class Design {
   constructor({ features, weights }: Examples, intercept: boolean) {
     const terms: Term[] = [{ name: '', centre: 0, scale: 1, power: 1 }];
     const total = weights ? sum(weights) : features.numRows;
-    const slopes = features.columns.map((column) => {
-      if (column.type === 'category') return {};
-      const { fill, scale } = spreadOf(column.values, weights, intercept ? undefined : 0);
+    const moments = withKernel(momentsKernel, (space) => {
+      const scan = new MomentScan(space, features.numRows, weights);
+      return features.columns.map((column) => (column.type === 'category' ? undefined : scan.moments(column.values)));
+    });
+    const slopes = features.columns.map((column, j) => {
+      if (!moments[j]) return {};
+      const { fill, scale } = spreadOf(moments[j], intercept);
       return { fill, slope: terms.push({ name: column.name, centre: intercept ? fill : 0, scale, power: 1 }) - 1 };
     });
     this.#encodings = features.columns.map((column, j) => {
+      if (!weights && moments[j]?.count === total) return { ...slopes[j], indicators: new Int32Array(0) };
       const labels = column.type === 'category' ? column.levels.map((level) => `= ${level}`) : ['is missing'];
       const [codes, shares] = [indicatorCodes(column), new Float64Array(labels.length)];
       for (let row = 0; row < codes.length; row++)
@@ -85,11 +87,13 @@ export class Design {
     space.view(Float64Array, dense[0], numRows).fill(Number(this.#intercept));
     for (const [j, { slope, fill = 0, indicators }] of this.#encodings.entries()) {
       if (slope !== undefined) {
-        dense.push(space.zeros(Float64Array, n));
-        const [values, out] = [numbersOf(columns[j]), space.view(Float64Array, dense[slope], n)];
-        const { centre, scale } = this.terms[slope];
-        for (let row = 0; row < numRows; row++)
-          out[row] = ((Number.isNaN(values[row]) ? fill : values[row]) - centre) / scale;
+        dense.push(space.allocate(Float64Array, n));
+        standardize(
+          numbersOf(columns[j]),
+          fill,
+          this.terms[slope],
+          space.view(Float64Array, dense[slope], n).fill(0, numRows),
+        );
       }
       if (indicators.some((parameter) => parameter >= 0)) {
         const [codes, parameters] = [indicatorCodes(columns[j]), new Int32Array(n).fill(-1)];

@@ -60,16 +60,20 @@ async function byAssociation(study: Study, features: readonly string[], minOverl
     async above(lefts, rights, threshold) {
       const ofNumbers = await pearson.above(narrowed(lefts), narrowed(rights), threshold);
       const pairs = ofNumbers.map(({ left, right, r }) => ({ left: numeric[left], right: numeric[right], r }));
-      for (const left of lefts) {
-        const others = rights.filter((right) => right > left && !(places.has(left) && places.has(right)));
+      // Category by category, since the rows are grouped once for each.
+      const [onLeft, onRight] = [new Set(lefts), new Set(rights)];
+      for (const category of new Set([...lefts, ...rights].filter((j) => !places.has(j)))) {
+        const earlier = onRight.has(category) ? lefts.filter((j) => j < category && places.has(j)) : [];
+        const others = [...earlier, ...(onLeft.has(category) ? rights.filter((j) => j > category) : [])];
         if (others.length === 0) continue;
         const values = await associationsWith(
           study,
-          features[left],
+          features[category],
           others.map((j) => features[j]),
           minOverlap,
         );
-        for (const [i, right] of others.entries()) pairs.push({ left, right, r: values[i] });
+        for (const [i, j] of others.entries())
+          pairs.push({ left: Math.min(category, j), right: Math.max(category, j), r: values[i] });
       }
       return pairs;
     },

@@ -9,21 +9,24 @@ interface Shared {
   readonly weights?: Float64Array;
 }
 
-interface Piece {
-  readonly name: string;
-  readonly values: Float64Array;
-  readonly nBins: number;
-}
+/** Numbers to be cut into bins, or a category's codes. */
+type Piece = { name: string } & ({ values: Float64Array; nBins: number } | { codes: Int32Array; levels: number });
 
-export function start(shared: Shared, space: Workspace<Exports>): (pieces: Piece[]) => Contingency[] {
+export function start({ k, ...shared }: Shared, space: Workspace<Exports>): (pieces: Piece[]) => Contingency[] {
   const [classes, weights] = [space.put(shared.classes), space.put(shared.weights)];
-  return (pieces) =>
-    pieces.map(({ name, values, nBins }) =>
-      space.scoped(() => {
-        const column = { x: space.put(values), weights, n: values.length };
-        const cuts = findCuts(space, column, nBins);
-        checkTableSize(name, cuts.length, shared.k);
-        return { counts: crossTabulate(space, column, cuts, classes, shared.k), classes: shared.k };
-      }),
-    );
+  function count(piece: Piece): Float64Array {
+    if ('values' in piece) {
+      const column = { x: space.put(piece.values), weights, n: piece.values.length };
+      const cuts = findCuts(space, column, piece.nBins);
+      checkTableSize(piece.name, cuts.length, k);
+      return crossTabulate(space, column, cuts, classes, k);
+    }
+    checkTableSize(piece.name, piece.levels, k);
+    const cells = (piece.levels + 1) * k;
+    const counts = space.zeros(Float64Array, cells);
+    // The gap, whose code is −1, lands in the first row.
+    space.kernel.crossTabulate(space.put(piece.codes), classes, weights, piece.codes.length, k, counts + 8 * k);
+    return space.view(Float64Array, counts, cells).slice();
+  }
+  return (pieces) => pieces.map((piece) => ({ counts: space.scoped(() => count(piece)), classes: k }));
 }

@@ -27,7 +27,10 @@ export function tally(
 
 export function profile(space: Workspace<Exports>, column: Loaded): Profile {
   const { values, counts } = tally(space, column, Infinity);
-  let [count, modeCount, min, max] = [0, 0, Infinity, -Infinity];
+  let count = 0;
+  let modeCount = 0;
+  let min = Infinity;
+  let max = -Infinity;
   for (let i = 0; i < values.length; i++) {
     count += counts[i];
     if (counts[i] > modeCount) modeCount = counts[i];

@@ -1,6 +1,7 @@
 import { mapPieces } from '../../compute/job.js';
 import type { Kernel, Workspace } from '../../compute/kernel.js';
 import type { Run } from '../../compute/run.js';
+import type { Moments } from '../../math/moments.js';
 import { permutation, seededRandom } from '../../math/random.js';
 import { sum } from '../../math/sum.js';
 import { type Column, numbersOf, takeRows } from '../../table/column.js';
@@ -22,6 +23,8 @@ export class Frame {
   readonly positions?: Int32Array;
   readonly weights?: Float64Array;
   readonly run: Run;
+  /** The moments that have been found so far, by column. */
+  readonly moments = new Map<string, Moments>();
   readonly #table: Columns;
 
   constructor(table: Columns, scope: Scope, run: Run) {
@@ -29,7 +32,9 @@ export class Frame {
       name === undefined ? undefined : numbersOf(table.column(name)),
     );
     const inScope = new Int32Array(target || weights ? table.numRows : 0);
-    let [rows, leftOut, badWeights] = [target || weights ? 0 : table.numRows, 0, 0];
+    let rows = target || weights ? 0 : table.numRows;
+    let leftOut = 0;
+    let badWeights = 0;
     for (let row = 0; row < inScope.length; row++) {
       const weight = weights ? weights[row] : 1;
       if (target && !Number.isFinite(target[row])) leftOut++;

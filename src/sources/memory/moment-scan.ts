@@ -4,7 +4,7 @@ import type { Comoments, Moments } from '../../math/moments.js';
 import { inRange, unitFor } from '../../math/range.js';
 
 /** Rows that pass through the kernel at once: few enough to be summed from the cache that they were copied to. */
-const BLOCK = 4096;
+const BLOCK = 8192;
 /** The most rows that a 16-bit index can tell apart. */
 const LARGEST_BLOCK = 65536;
 

@@ -5,6 +5,7 @@ import countsKernel from '../../generated/counts.kernel.js';
 import momentsKernel from '../../generated/moments.kernel.js';
 import profileScript from '../../generated/profile.task.js';
 import ranksKernel from '../../generated/ranks.kernel.js';
+import type { Moments } from '../../math/moments.js';
 import { numbersOf, takeRows } from '../../table/column.js';
 import { codeLevels } from '../../table/levels.js';
 import { Table } from '../../table/table.js';
@@ -70,7 +71,12 @@ export function memorySummaries(table: Columns, frame: Frame): Summaries {
     originals: (features) => findOriginals(frame, features),
 
     minima: (features) => scanMoments(features, (scan) => (values) => scan.minimum(values)),
-    moments: (features) => scanMoments(features, (scan) => (values) => scan.moments(values)),
+    async moments(features) {
+      const unknown = features.filter((name) => !frame.moments.has(name));
+      const found = await scanMoments(unknown, (scan) => (values) => scan.moments(values));
+      for (const [j, name] of unknown.entries()) frame.moments.set(name, found[j]);
+      return features.map((name) => frame.moments.get(name) as Moments);
+    },
     momentsByClass: (features, classes) =>
       scanMoments(features, (scan) => scan.byClass(codesOf(classes), classes.labels.length)),
     comoments: (features, other) => scanMoments(features, (scan) => scan.against(frame.numbers(other))),
@@ -89,7 +95,13 @@ export function memorySummaries(table: Columns, frame: Frame): Summaries {
         ...columns('counts', features, 4),
         item(i) {
           const column = frame.column(features[i]);
-          return { name: column.name, values: numbersOf(column), nBins: column.type === 'category' ? Infinity : nBins };
+          const { name } = column;
+          if (column.type !== 'category') return { name, values: column.values, nBins };
+          // After rows were taken, most levels can be unused.
+          const isCompact = column.levels.length <= size.rows;
+          return isCompact
+            ? { name, codes: column.codes, levels: column.levels.length }
+            : { name, values: numbersOf(column), nBins: Infinity };
         },
       }),
 

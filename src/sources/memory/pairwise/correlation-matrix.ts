@@ -43,6 +43,20 @@ async function correctForGaps(
   return unsure;
 }
 
+function standardized(frame: Frame, features: readonly string[], moments: Moments[]): Vectors {
+  const scalings = new Float64Array(4 * features.length);
+  for (const [j, own] of moments.entries())
+    scalings.set(scalingOf({ ...own, squares: own.squares / frame.size.weight }), 4 * j);
+  return { columns: features.map((name) => frame.numbers(name)), scalings, power: 1 };
+}
+
+/** The upper triangle of Pearson's r where each gap counts as its column's mean. */
+export const filledCorrelations = (
+  frame: Frame,
+  features: readonly string[],
+  moments: Moments[],
+): Promise<Float64Array> => meanProducts(frame, standardized(frame, features, moments));
+
 /** Pearson's r of every pair, from one product of standardized columns, and three more where there are gaps. */
 export async function correlationMatrix(
   frame: Frame,
@@ -53,14 +67,11 @@ export async function correlationMatrix(
   const p = features.length;
   frame.checkCells(p);
   const { weight } = frame.size;
-  const columns = features.map((name) => frame.numbers(name));
-  const scalings = new Float64Array(4 * p);
-  for (let j = 0; j < p; j++) scalings.set(scalingOf({ ...moments[j], squares: moments[j].squares / weight }), 4 * j);
-  const all: Vectors = { columns, scalings, power: 1 };
+  const all = standardized(frame, features, moments);
   const matrix = weight < minOverlap ? new Float64Array(p * p) : await meanProducts(frame, all);
   if (moments.some(({ count }) => frame.hasGaps(count))) {
     const unsure = await correctForGaps(frame, all, moments, matrix, minOverlap);
-    for (const { left, right, r } of await exactPearson(frame, (j) => columns[j], unsure, minOverlap))
+    for (const { left, right, r } of await exactPearson(frame, (j) => all.columns[j], unsure, minOverlap))
       matrix[left * p + right] = r;
   }
   for (let i = 0; i < p; i++) {

@@ -65,14 +65,16 @@ export async function memoryCorrelations(
         });
   let screen: Screen | undefined;
   return {
-    batch: method === 'kendall' ? 6 : 96,
+    batch: 256,
     async above(left, right, threshold) {
-      if (method !== 'kendall' && threshold >= 0) {
+      // Daniels' inequality, 3τ ≤ 2ρ + 1, lets Spearman's screen serve Kendall. It holds for tau-b with ties too.
+      const bar = method === 'kendall' ? (3 * threshold - 1) / 2 : threshold;
+      if (bar >= 0) {
         screen ??= await (method === 'pearson'
-          ? buildScreen(frame, count, numbers, false)
+          ? buildScreen(frame, count, numbers, false, (j) => frame.moments.get(features[j]))
           : buildScreen(frame, count, (j) => ranks[j], true));
       }
-      const open = screen && threshold >= 0 ? await screen.open(left, right, threshold) : laterPairs(left, right);
+      const open = screen && bar >= 0 ? await screen.open(left, right, bar) : laterPairs(left, right);
       return method === 'pearson'
         ? exactPearson(frame, numbers, open, minOverlap)
         : exactOnRanks(frame, ranks, open, method, minOverlap);

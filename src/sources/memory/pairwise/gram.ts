@@ -1,6 +1,7 @@
 import { withJob } from '../../../compute/job.js';
 import kernel from '../../../generated/gram.kernel.js';
 import script from '../../../generated/gram.task.js';
+import { addScaled } from '../../../math/vectors.js';
 import type { Frame } from '../frame.js';
 import { start, type Vectors } from './gram.task.js';
 
@@ -14,6 +15,11 @@ function part({ columns, scalings, power }: Vectors, first: number, from: number
     scalings: scalings.subarray(4 * first, 4 * (first + BLOCK)),
     power,
   };
+}
+
+/** Copies the first row of consecutive 4 × 4 tiles. */
+function copyRow(tiles: Float64Array, row: Float64Array): void {
+  for (let k = 0; k < row.length; k++) row[k] = tiles[((k >> 2) << 4) + (k & 3)];
 }
 
 /**
@@ -33,17 +39,29 @@ export async function meanProducts(frame: Frame, left: Vectors, right?: Vectors)
   }
   const products = new Float64Array(height * width);
 
-  function add(tiles: Float64Array, index: number): void {
-    const { i, j } = slabs[index];
+  const underWay = new Map<number, { sums: Float64Array; missing: number }>();
+
+  function untile(tiles: Float64Array, i: number, j: number): void {
     const [bottom, end] = [Math.min(height, i + BLOCK), Math.min(width, j + BLOCK)];
     for (let top = i, first = 0; top < bottom; top += 4) {
       const begin = right || i !== j ? j : top;
-      for (let row = top; row < Math.min(bottom, top + 4); row++) {
-        const [from, to] = [first + 4 * (row - top), row * width + begin];
-        for (let k = 0; k < end - begin; k++) products[to + k] += tiles[from + ((k >> 2) << 4) + (k & 3)];
-      }
+      for (let row = top; row < Math.min(bottom, top + 4); row++)
+        copyRow(tiles.subarray(first + 4 * (row - top)), products.subarray(row * width + begin, row * width + end));
       first += 16 * Math.ceil((end - begin) / 4);
     }
+  }
+
+  function add(tiles: Float64Array, index: number): void {
+    const { i, j } = slabs[index];
+    const block = underWay.get(i * width + j) ?? {
+      sums: new Float64Array(tiles.length),
+      missing: Math.ceil(rows / depth),
+    };
+    underWay.set(i * width + j, block);
+    addScaled(block.sums, 1, tiles);
+    if (--block.missing > 0) return;
+    untile(block.sums, i, j);
+    underWay.delete(i * width + j);
   }
 
   await withJob({ kernel, script, start }, undefined, frame.run, (job) =>

@@ -3,6 +3,7 @@ import { borrow, compile } from '../../../compute/kernel.js';
 import momentsKernel from '../../../generated/moments.kernel.js';
 import kernel, { type Exports } from '../../../generated/screen.kernel.js';
 import script from '../../../generated/screen.task.js';
+import type { Moments } from '../../../math/moments.js';
 import { sequence } from '../../../math/random.js';
 import type { Frame } from '../frame.js';
 import { MomentScan } from '../moment-scan.js';
@@ -10,7 +11,7 @@ import type { Positions } from './pearson-pairs.js';
 import { scalingOf } from './scaling.js';
 import { type Block, type Quantized, screenBlock } from './screen.task.js';
 
-const MOST_STAGES = 32;
+const MOST_STAGES = 48;
 const FEWEST_STAGE_ROWS = 48;
 
 /** Rules out, without fail, most of the pairs whose |r| is not above a threshold. */
@@ -26,6 +27,7 @@ export async function buildScreen(
   count: number,
   column: (j: number) => ArrayLike<number>,
   ranked: boolean,
+  knownMoments?: (j: number) => Moments | undefined,
 ): Promise<Screen> {
   const { rows, weight } = frame.size;
   const stages = Math.max(1, Math.min(MOST_STAGES, Math.floor(rows / FEWEST_STAGE_ROWS)));
@@ -44,13 +46,13 @@ export async function buildScreen(
     const scan = new MomentScan(scanSpace, rows, frame.weights);
     return (j) => {
       values.set(column(j));
-      const own = scan.moments(values);
+      const own = knownMoments?.(j) ?? scan.moments(values);
       space.view(Float64Array, scaling, 4).set(scalingOf(own));
       space.kernel.quantize(j, x, roots, scaling, frame.hasGaps(own.count) ? weight - own.count : 0, ranked);
       return own;
     };
   });
-  const nanoseconds = moments.some((own) => frame.hasGaps(own.count)) ? 0.15 : 0.017;
+  const nanoseconds = moments.some((own) => frame.hasGaps(own.count)) ? 0.3 : 0.06;
   const varying = (list: readonly number[]): Int32Array => Int32Array.from(list.filter((j) => moments[j].squares > 0));
 
   // This thread works on the columns where they are, and each worker on a copy.
