@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { counted, FeatsiftError } from '../../error.js';
+import { counted, FeatsiftError, quote } from '../../error.js';
 import { isBlank, namelessCell, type SampleRow } from '../cells/header.js';
 
 export interface Punctuation {
@@ -15,7 +15,7 @@ export interface Row extends SampleRow {
 /** Why a text is no table from some line on. It is plain data, since only the caller knows where the text lies. */
 export type Fault = { readonly line: number } & (
   | { readonly kind: 'unclosed' | 'stray' }
-  | { readonly kind: 'ragged'; readonly cells: number; readonly width: number }
+  | { readonly kind: 'ragged'; readonly cells: number; readonly width: number; readonly first: string }
   | { readonly kind: 'nameless'; readonly position: number }
 );
 
@@ -41,7 +41,7 @@ export function explain(fault: Fault, where: string): FeatsiftError {
   const problem = `There ${fault.cells === 1 ? 'is' : 'are'} ${counted(fault.cells, 'cell')} in ${where}`;
   return new FeatsiftError(
     'INVALID_DATA',
-    `${problem}, but the table has ${counted(fault.width, 'column')}. ${advice}`,
+    `${problem}, which begins with ${quote(fault.first.slice(0, 40))}, but the table has ${counted(fault.width, 'column')}. ${advice}`,
   );
 }
 
@@ -77,7 +77,7 @@ export function evenRows(
   const needed = width - voids.filter((position, i) => position === width - voids.length + i).length;
   for (const [i, { cells, line }] of rows.entries()) {
     if ((cells.length < needed && !pad) || (cells.length > width && !cells.slice(width).every(isBlank))) {
-      return { rows: rows.slice(0, i), fault: { kind: 'ragged', cells: cells.length, width, line } };
+      return { rows: rows.slice(0, i), fault: { kind: 'ragged', cells: cells.length, width, first: cells[0], line } };
     }
     const position = voids.find((j) => !isBlank(cells[j] ?? ''));
     if (position !== undefined) return { rows: rows.slice(0, i), fault: { kind: 'nameless', position, line } };
