@@ -122,28 +122,35 @@ export function addMomentsByClass(x: usize, weights: usize, index: usize, starts
     addMoments(x, weights, index, get<i32>(starts, c), get<i32>(starts, c + 1), at<f64>(states, 4 * c));
 }
 
+function sumOfFour(a: v128, b: v128, c: v128, d: v128): v128 {
+  return f64x2.add(f64x2.add(a, b), f64x2.add(c, d));
+}
+
 function productSums(x: usize, y: usize, n: i32, shift: f64, sums: usize, shifted: bool): void {
   const origin = f64x2.splat(shift);
-  let sumA = f64x2.splat(0);
-  let sumB = sumA;
-  let squaresA = sumA;
-  let squaresB = sumA;
-  let productsA = sumA;
-  let productsB = sumA;
-  for (const end = at<f64>(x, n & ~3); x < end; x += 32, y += 32) {
+  let plain = f64x2.splat(0);
+  let square = plain;
+  let product = plain;
+  for (const end = at<f64>(x, n & ~7); x < end; x += 64, y += 64) {
     const a = shifted ? f64x2.sub(v128.load(x), origin) : v128.load(x);
     const b = shifted ? f64x2.sub(v128.load(x, 16), origin) : v128.load(x, 16);
-    sumA = f64x2.add(sumA, a);
-    sumB = f64x2.add(sumB, b);
-    squaresA = f64x2.add(squaresA, f64x2.mul(a, a));
-    squaresB = f64x2.add(squaresB, f64x2.mul(b, b));
-    productsA = f64x2.add(productsA, f64x2.mul(a, v128.load(y)));
-    productsB = f64x2.add(productsB, f64x2.mul(b, v128.load(y, 16)));
+    const c = shifted ? f64x2.sub(v128.load(x, 32), origin) : v128.load(x, 32);
+    const d = shifted ? f64x2.sub(v128.load(x, 48), origin) : v128.load(x, 48);
+    plain = f64x2.add(plain, inline.always(sumOfFour(a, b, c, d)));
+    square = f64x2.add(
+      square,
+      inline.always(sumOfFour(f64x2.mul(a, a), f64x2.mul(b, b), f64x2.mul(c, c), f64x2.mul(d, d))),
+    );
+    const ay = f64x2.mul(a, v128.load(y));
+    const by = f64x2.mul(b, v128.load(y, 16));
+    const cy = f64x2.mul(c, v128.load(y, 32));
+    const dy = f64x2.mul(d, v128.load(y, 48));
+    product = f64x2.add(product, inline.always(sumOfFour(ay, by, cy, dy)));
   }
-  increase<f64>(sums, 0, total(f64x2.add(sumA, sumB)));
-  increase<f64>(sums, 1, total(f64x2.add(squaresA, squaresB)));
-  increase<f64>(sums, 2, total(f64x2.add(productsA, productsB)));
-  for (let i = 0; i < (n & 3); i++) {
+  increase<f64>(sums, 0, total(plain));
+  increase<f64>(sums, 1, total(square));
+  increase<f64>(sums, 2, total(product));
+  for (let i = 0; i < (n & 7); i++) {
     const d = get<f64>(x, i) - shift;
     increase<f64>(sums, 0, d);
     increase<f64>(sums, 1, d * d);
