@@ -75,6 +75,8 @@ export interface Pair {
 export interface Correlations {
   /** How many columns are best given as `left` at once. */
   readonly batch: number;
+  /** Whether a smaller batch costs about as much, as it does where each reads the whole table. */
+  readonly fixedBatch?: boolean;
   /**
    * Each pair of one of `left` and a later one of `right` whose |r| may be above `threshold`, with its exact r, in
    * any order. Both lists ascend. Further pairs may be among them, and with a negative threshold all are.

@@ -35,7 +35,7 @@ export async function greedyGroups(
   let waiting = Array.from(sequence(count));
   // Pairs within a batch are wasted on a column that is then dropped, so a batch grows only while most of it stays.
   for (let size = 3; waiting.length > 0; ) {
-    const batch = waiting.splice(0, Math.min(size, correlations.batch));
+    const batch = waiting.splice(0, correlations.fixedBatch ? correlations.batch : Math.min(size, correlations.batch));
     apply(await pairsAbove(correlations, batch.slice(0, -1), batch.slice(1), threshold));
     const keepers = batch.filter(stays);
     apply(await pairsAbove(correlations, keepers, waiting, threshold));

@@ -38,7 +38,7 @@ export async function pearsonCorrelations(
   minOverlap: number,
 ): Promise<Correlations> {
   const above = await correlate(scan, features, minOverlap, async (summaries) => summaries.map(pairOf));
-  return { batch: scan.dialect.width, above, close() {} };
+  return { batch: scan.dialect.width, fixedBatch: true, above, close() {} };
 }
 
 /**
@@ -74,7 +74,12 @@ export async function spearmanCorrelations(
     return pairs;
   };
   try {
-    return { batch: scan.dialect.width, above: await correlate(ranked, features, minOverlap, resolve), close: discard };
+    return {
+      batch: scan.dialect.width,
+      fixedBatch: true,
+      above: await correlate(ranked, features, minOverlap, resolve),
+      close: discard,
+    };
   } catch (error) {
     await Promise.allSettled([discard()]);
     throw error;

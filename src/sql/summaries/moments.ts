@@ -34,18 +34,52 @@ function isAccurate(scan: Scan, groups: CentredSums[]): boolean {
   );
 }
 
-async function inOnePass(scan: Scan, names: string[], origins: number[], group: string): Promise<CentredSums[][]> {
-  const deviations = names.map((name, i) => `${scan.value(name)} - ${double(origins[i])} AS d${i}`);
-  const sums = names.flatMap((_, i) => [scan.count(`d${i}`), scan.sum(`d${i}`), scan.sum(`d${i} * d${i}`)]);
+/** With `gapless`, all columns share one count and the engine checks no cell. A gap then makes its column's sums NaN. */
+async function inOnePass(
+  scan: Scan,
+  names: string[],
+  origins: number[],
+  group: string,
+  gapless: boolean,
+): Promise<CentredSums[][]> {
+  const deviations = names.map((name, i) => {
+    const origin = double(origins[i]);
+    return gapless
+      ? `coalesce(${scan.column(name).unchecked} - ${origin}, ${double(Number.NaN)}) AS d${i}`
+      : `${scan.value(name)} - ${origin} AS d${i}`;
+  });
+  const counts = gapless ? [scan.count()] : names.map((_, i) => scan.count(`d${i}`));
+  const sums = names.flatMap((_, i) => [scan.sum(`d${i}`), scan.sum(`d${i} * d${i}`)]);
   const rows = await scan.query<[Label, ...number[]]>(
-    `SELECT g, ${sums.join(', ')} FROM ${scan.wide([`${group} AS g`, ...deviations])} GROUP BY g`,
+    `SELECT g, ${[...sums, ...counts].join(', ')} FROM ${scan.wide([`${group} AS g`, ...deviations])} GROUP BY g`,
   );
   return origins.map((origin, i) =>
-    rows.flatMap((row): CentredSums[] => {
-      const [count, total, squares] = row.slice(1 + 3 * i, 4 + 3 * i) as number[];
-      return count > 0 ? [[row[0], count, origin, total, squares]] : [];
+    rows.flatMap(([label, ...row]): CentredSums[] => {
+      const count = row[sums.length + (gapless ? 0 : i)];
+      return count > 0 ? [[label, count, origin, row[2 * i], row[2 * i + 1]]] : [];
     }),
   );
+}
+
+/** Each feature's sums about a likely origin. Columns that show no gap at a glance are first taken to have none. */
+async function likelySums(scan: Scan, features: readonly string[], group: string): Promise<CentredSums[][]> {
+  const origins = await likelyOrigins(scan, features);
+  const found = new Map<string, CentredSums[]>();
+  for (const gapless of [true, false]) {
+    const names = gapless ? await scan.seemGapless(features) : features.filter((name) => !found.has(name));
+    const sums = await scan.inBatches('moments', names, scan.dialect.width, (some) =>
+      inOnePass(
+        scan,
+        some,
+        some.map((name) => origins.get(name) as number),
+        group,
+        gapless,
+      ),
+    );
+    for (const [i, groups] of sums.entries())
+      if (!gapless || groups.every(([, , , , squares]) => Number.isFinite(squares))) found.set(names[i], groups);
+  }
+  return features.map((name) => found.get(name) as CentredSums[]);
 }
 
 async function aboutMeans(scan: Scan, names: string[], group: string): Promise<ByGroup[]> {
@@ -58,15 +92,7 @@ async function aboutMeans(scan: Scan, names: string[], group: string): Promise<B
 /** Each feature's moments at each value of the expression `group`. */
 async function momentsBy(scan: Scan, features: readonly string[], group: string): Promise<ByGroup[]> {
   const { width } = scan.dialect;
-  const origins = await likelyOrigins(scan, features);
-  const sums = await scan.inBatches('moments', features, width, (names) =>
-    inOnePass(
-      scan,
-      names,
-      names.map((name) => origins.get(name) as number),
-      group,
-    ),
-  );
+  const sums = await likelySums(scan, features, group);
   const doubtful = features.filter((_, i) => !isAccurate(scan, sums[i]));
   const redone = await scan.inBatches('moments', doubtful, width, (names) => aboutMeans(scan, names, group));
   const byName = new Map(doubtful.map((name, i) => [name, redone[i]]));

@@ -144,6 +144,12 @@ export class Scan {
     });
   }
 
+  /** The columns in which a glance shows no gap. */
+  async seemGapless(names: readonly string[]): Promise<string[]> {
+    const [{ rows }, glanced] = [await this.size(), await this.glance(names)];
+    return names.filter((_, i) => glanced[i].length === Math.min(rows, GLANCE.rows));
+  }
+
   /** How many columns one statement may sort or group by value. */
   async sortWidth(): Promise<number> {
     const { rows } = await this.size();
