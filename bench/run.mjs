@@ -11,7 +11,14 @@ import { workloads } from './workloads.mjs';
 const text = { type: 'string' };
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
-  options: { list: { type: 'boolean' }, shape: text, rows: text, columns: text, classes: text },
+  options: {
+    list: { type: 'boolean' },
+    shape: text,
+    rows: text,
+    columns: text,
+    classes: text,
+    rounds: { ...text, default: '3' },
+  },
 });
 
 function stop(message, status) {
@@ -42,6 +49,9 @@ function tableOf({ table }) {
   return { ...table, rows: Number(rows), columns: Number(columns), shape, target };
 }
 
+/** A baseline that takes more seconds than this gets one round. */
+const SLOW = 2;
+
 function inMemory(workload, table, folder) {
   const { X, y } = makeTable(table);
   const path = join(folder, 'table.f64');
@@ -50,17 +60,18 @@ function inMemory(workload, table, folder) {
     const args = [join(import.meta.dirname, script), name, path, table.rows, table.columns];
     return JSON.parse(runApart(program, args));
   };
-  const result = run(process.execPath, 'ours.mjs', workload.name);
-  try {
-    return { ...result, theirs: run(python, 'theirs.py', workload.python) };
-  } catch (error) {
-    return {
-      ...result,
-      failure: `the baseline fails: ${String(error.stderr)
-        .match(/^\w+Error.*/m)?.[0]
-        .slice(0, 70)}`,
-    };
+  const [ours, theirs] = [[], []];
+  const best = () => ({ ...ours[0], ours: Math.min(...ours.map((result) => result.ours)) });
+  // The two sides take turns, so that a busy moment on the machine does not fall on one alone.
+  while (ours.length < Number(flags.rounds) && !(theirs[0] > SLOW)) {
+    ours.push(run(process.execPath, 'ours.mjs', workload.name));
+    try {
+      theirs.push(run(python, 'theirs.py', workload.python));
+    } catch (error) {
+      return { ...best(), failure: `the baseline fails: ${/^\w+Error.{0,60}/m.exec(error.stderr)?.[0]}` };
+    }
   }
+  return { ...best(), theirs: Math.min(...theirs) };
 }
 
 const fastest = async (call) => (await timeCalls(call)).fastest;

@@ -4,7 +4,6 @@ import { array, at, get, increase, present, set, zeros } from './lib/arrays';
 import { extent, keepPresent, linearKeys, sortPresent } from './lib/sort';
 
 export { allocate, mark, release } from './lib/arena';
-export { sortPresent } from './lib/sort';
 
 const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 

@@ -4,26 +4,6 @@ import { array, get, set } from './lib/arrays';
 import { sortPresent } from './lib/sort';
 
 export { allocate, mark, release } from './lib/arena';
-export { sortPresent } from './lib/sort';
-
-/** Writes each row's rank among the present values, from 0 and without skips, to i32[n], with −1 for a gap. */
-export function denseRanks(x: usize, n: i32, ranks: usize): i32 {
-  const point = mark();
-  const values = array<f64>(n);
-  const rows = array<i32>(n);
-  const count = sortPresent(x, n, values, rows);
-  if (count < n) memory.fill(ranks, 0xff, usize(n) << 2);
-  let rank = -1;
-  let previous = -Infinity;
-  for (let i = 0; i < count; i++) {
-    const value = get<f64>(values, i);
-    rank += i32(value != previous);
-    previous = value;
-    set<i32>(ranks, get<i32>(rows, i), rank);
-  }
-  release(point);
-  return rank + 1;
-}
 
 /**
  * Mann and Whitney's count for `classes` (i32[n] of 0 and 1). Writes f64[3]: the weight of the present negatives, that

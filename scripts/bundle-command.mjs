@@ -1,16 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { external } from './external.mjs';
 import { licencesOf } from './licences.mjs';
-
-/** Every run needs these, and to find and load them as packages would take longer than a small job does. */
-const INLINED = ['commander', 'fast-string-truncated-width', 'fastest-levenshtein', 'pure-rand', 'valibot'];
 
 /**
  * Writes the command as one CommonJS file, the form that Node starts fastest. In that form a module behind `import()`
  * requires its libraries only when it first runs, so the readers and plots stay lazy without being files of their own.
  */
 export async function bundleCommand() {
-  const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const { metafile } = await build({
     entryPoints: ['src/cli/main.ts'],
     outfile: 'dist/cli.cjs',
@@ -18,7 +15,7 @@ export async function bundleCommand() {
     format: 'cjs',
     platform: 'node',
     target: 'es2023',
-    external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !INLINED.includes(name)),
+    external: external,
     // That entry cannot be required.
     alias: { 'linkedom/worker': 'linkedom' },
     define: { 'import.meta.url': '__filename' },
@@ -26,5 +23,5 @@ export async function bundleCommand() {
     lineLimit: 240,
     metafile: true,
   });
-  writeFileSync('dist/cli.licenses.txt', licencesOf(metafile));
+  writeFileSync('dist/licenses.txt', licencesOf(metafile));
 }

@@ -1,8 +1,9 @@
 // Bundles the entries that Node loads directly into a few files, which start much faster than one file a module.
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleCommand } from './bundle-command.mjs';
 import { bundlePage } from './bundle-page.mjs';
+import { external } from './external.mjs';
 
 const entries = {
   index: 'src/index.ts',
@@ -14,13 +15,16 @@ const entries = {
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
-    entryPoints: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
+    entryPoints: entries,
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
     format: 'esm',
-    packages: 'external',
+    platform: 'node',
+    external,
+    minifyWhitespace: true,
+    lineLimit: 240,
     target: 'es2023',
   }),
   bundleCommand(),

@@ -5,7 +5,7 @@
 import { at, get, present, set, total } from './arrays';
 
 /** A block is summed again around its mean if centring would cancel more than this factor. */
-export const CANCELLATION: f64 = 64;
+const CANCELLATION: f64 = 64;
 
 const sums = memory.data(48, 16);
 

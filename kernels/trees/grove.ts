@@ -81,7 +81,7 @@ export function append(value: f64): void {
 }
 
 /** Whether a split on a category lists this level, and so sends it right. The list ascends. */
-export function listsLevel(node: usize, key: f64): bool {
+function listsLevel(node: usize, key: f64): bool {
   let first = get<i32>(node, CUT);
   for (let count = get<i32>(node, LISTED); count > 1; count -= count >> 1) {
     const middle = first + (count >> 1);

@@ -4,7 +4,7 @@ const HALF_LOG_TWO_PI = 0.5 * Math.log(2 * Math.PI);
  * ln Γ(x) less Stirling's (x − ½) ln x − x + ½ ln 2π. Tail probabilities are written in terms of this remainder,
  * because differences of ln Γ itself lose their digits at millions of degrees of freedom.
  */
-export function stirlingRemainder(x: number): number {
+function stirlingRemainder(x: number): number {
   if (x < 15) return stirlingRemainder(x + 1) + (x + 0.5) * Math.log1p(1 / x) - 1;
   const r = 1 / (x * x);
   return (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188)))) / x;

@@ -17,7 +17,7 @@ export type MetricFunction = (
 ) => number;
 
 /** Each row's likeliest class, the first among equals, from `k` probabilities a row. */
-export function likeliest(outputs: Float64Array, k: number): Float64Array {
+function likeliest(outputs: Float64Array, k: number): Float64Array {
   const chosen = new Float64Array(outputs.length / k);
   for (let row = 0; row < chosen.length; row++) {
     for (let c = 1; c < k; c++) if (outputs[row * k + c] > outputs[row * k + chosen[row]]) chosen[row] = c;
@@ -45,7 +45,7 @@ export function classTotals({ y, classes = [], weights }: Truth): Float64Array {
 }
 
 /** The chance that a row of class `positive` has a higher score than a row of another, with ties as halves. */
-export function areaUnderCurve({ y, weights }: Truth, scores: Float64Array, positive = 1): number {
+function areaUnderCurve({ y, weights }: Truth, scores: Float64Array, positive = 1): number {
   return withKernel(ranksKernel, (space) => {
     const [sides, out] = [space.allocate(Int32Array, y.length), space.allocate(Float64Array, 3)];
     const isPositive = space.view(Int32Array, sides, y.length);

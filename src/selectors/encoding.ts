@@ -48,7 +48,7 @@ export function inputValues(input: LogitInput, rows: Table): Float64Array {
 }
 
 /** The table with numbers in place of the columns that `numbers` names. */
-export function replaceColumns(table: Table, numbers: ReadonlyMap<string, Float64Array>): Table {
+function replaceColumns(table: Table, numbers: ReadonlyMap<string, Float64Array>): Table {
   const replaced = (column: Column): Column => {
     const values = numbers.get(column.name);
     return values ? { name: column.name, type: 'number', values } : column;

@@ -52,9 +52,9 @@ describe.each([
 
   test.each([0, 0.1])('gives the same on workers as on one thread, with %d of the cells missing', async (gaps) => {
     const table = factorTable(2000, method === 'kendall' ? 100 : 900, 3, gaps);
-    expect(await fit({ method }, table, null, { threads: 3 })).toEqual(
-      await fit({ method }, table, null, { threads: 1 }),
-    );
+    // Below a third, no pair is screened out for Kendall.
+    const options = { method, threshold: method === 'kendall' ? 0.3 : 0.8 };
+    expect(await fit(options, table, null, { threads: 3 })).toEqual(await fit(options, table, null, { threads: 1 }));
   });
 });
 

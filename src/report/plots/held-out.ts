@@ -86,6 +86,7 @@ function curves(rows: readonly Drawn[], baselines: readonly Contender[], scoring
     marginBottom: 50,
     x: {
       type: 'log',
+      base: 2,
       ticks: Array.from({ length: 1 + Math.log2(Math.max(...counts)) }, (_, power) => 2 ** power),
       tickFormat: 'd',
       domain: [1, Math.max(2, ...counts)],

@@ -65,7 +65,7 @@ export async function memoryCorrelations(
         });
   let screen: Screen | undefined;
   return {
-    batch: 256,
+    batch: method === 'kendall' ? 32 : 256,
     async above(left, right, threshold) {
       // Daniels' inequality, 3τ ≤ 2ρ + 1, lets Spearman's screen serve Kendall. It holds for tau-b with ties too.
       const bar = method === 'kendall' ? (3 * threshold - 1) / 2 : threshold;
