@@ -44,8 +44,8 @@ export function addTile(left: usize, right: usize, pairs: i32, tile: usize): voi
   let s7 = get<v128>(tile, 7);
   const end = left + 64 * usize(pairs);
   do {
-    const x = v128.load(right);
-    const y = v128.load(right, 16);
+    let x = v128.load(right);
+    let y = v128.load(right, 16);
     let a = v128.load64_splat(left);
     s0 = f64x2.add(s0, f64x2.mul(a, x));
     s1 = f64x2.add(s1, f64x2.mul(a, y));
@@ -58,8 +58,24 @@ export function addTile(left: usize, right: usize, pairs: i32, tile: usize): voi
     a = v128.load64_splat(left, 24);
     s6 = f64x2.add(s6, f64x2.mul(a, x));
     s7 = f64x2.add(s7, f64x2.mul(a, y));
-    left += 32;
-    right += 32;
+    // Never taken. It keeps V8 from hoisting the loads below, which would spill the sums.
+    if (right == 0) break;
+    x = v128.load(right, 32);
+    y = v128.load(right, 48);
+    a = v128.load64_splat(left, 32);
+    s0 = f64x2.add(s0, f64x2.mul(a, x));
+    s1 = f64x2.add(s1, f64x2.mul(a, y));
+    a = v128.load64_splat(left, 40);
+    s2 = f64x2.add(s2, f64x2.mul(a, x));
+    s3 = f64x2.add(s3, f64x2.mul(a, y));
+    a = v128.load64_splat(left, 48);
+    s4 = f64x2.add(s4, f64x2.mul(a, x));
+    s5 = f64x2.add(s5, f64x2.mul(a, y));
+    a = v128.load64_splat(left, 56);
+    s6 = f64x2.add(s6, f64x2.mul(a, x));
+    s7 = f64x2.add(s7, f64x2.mul(a, y));
+    left += 64;
+    right += 64;
   } while (left < end);
   set<v128>(tile, 0, s0);
   set<v128>(tile, 1, s1);

@@ -4,7 +4,7 @@
 import { array, at, get, set } from '../lib/arrays';
 import { clearHeap, kthSmallest, offer, TIE } from '../lib/smallest';
 import { boundWithin, hiddenPart } from './coding';
-import { columnCount, distance, rowCount } from './rows';
+import { columnCount, distance, prefetch, rowCount } from './rows';
 
 /** The bound of a row that is not to be measured. */
 export const NEVER = 0x7fffffff;
@@ -14,6 +14,7 @@ export let rows: usize = 0;
 export let shares: usize = 0;
 
 let distances: usize = 0;
+let waiting: usize = 0;
 let measured = 0;
 /** The largest bound that a row can have and still be a neighbour, by what is measured so far. */
 let limit: f64 = 0;
@@ -26,6 +27,7 @@ function groupsFor(k: i32): i32 {
 
 export function openSearch(k: i32): void {
   rows = array<i32>(rowCount);
+  waiting = array<i32>(rowCount + 1);
   shares = distances = array<f64>(rowCount);
   heap = array<f64>(k + 1);
   minima = array<i32>(groupsFor(k));
@@ -63,24 +65,35 @@ function openAmong(bounds: usize, cutoff: i32): i32 {
   return i8x16.bitmask(i8x16.narrow_i16x8_s(first, inline.always(eightBelow(bounds + 32, above))));
 }
 
-/** Measures the rows whose bounds are at most `cutoff` and `limit`, and lowers the limit as near rows turn up. */
-function measure(query: i32, gaps: f64, bounds: usize, from: i32, to: i32, k: i32, cutoff: i32): void {
+/** Lists the rows whose bounds are at most `cutoff` in `waiting`, and gives their number. */
+function listOpen(bounds: usize, from: i32, to: i32, cutoff: i32): i32 {
+  let count = 0;
   for (let start = from; start < to; start += 16) {
     for (let open = inline.always(openAmong(at<i32>(bounds, start), cutoff)); open != 0; open &= open - 1) {
       const row = start + ctz(open);
-      if (row >= to) return;
-      if (f64(get<i32>(bounds, row)) + hiddenPart(query, row) > limit) continue;
-      set<i32>(bounds, row, NEVER);
-      const exact = distance(query, row, 0, columnCount);
-      const before = kthSmallest(heap);
-      if (exact > before * (1 + TIE)) continue;
-      set<i32>(rows, measured, row);
-      set<f64>(distances, measured++, exact);
-      if (exact >= before) continue;
-      offer(heap, k, exact);
-      limit = boundWithin(query, kthSmallest(heap) * (1 + TIE) - gaps);
-      if (limit < cutoff) cutoff = i32(floor(limit));
+      set<i32>(waiting, count, row);
+      count += i32(row < to);
     }
+  }
+  return count;
+}
+
+/** Measures the rows whose bounds are at most `cutoff` and `limit`, and lowers the limit as near rows turn up. */
+function measure(query: i32, gaps: f64, bounds: usize, from: i32, to: i32, k: i32, cutoff: i32): void {
+  const count = listOpen(bounds, from, to, cutoff);
+  for (let i = 0; i < min(count, k); i++) prefetch(get<i32>(waiting, i));
+  for (let i = 0; i < count; i++) {
+    const row = get<i32>(waiting, i);
+    if (f64(get<i32>(bounds, row)) + hiddenPart(query, row) > limit) continue;
+    set<i32>(bounds, row, NEVER);
+    const exact = distance(query, row, 0, columnCount);
+    const before = kthSmallest(heap);
+    if (exact > before * (1 + TIE)) continue;
+    set<i32>(rows, measured, row);
+    set<f64>(distances, measured++, exact);
+    if (exact >= before) continue;
+    offer(heap, k, exact);
+    limit = boundWithin(query, kthSmallest(heap) * (1 + TIE) - gaps);
   }
 }
 

@@ -58,6 +58,15 @@ export function loadColumn(column: i32, x: usize, places: usize, isCategory: boo
   set<i32>(kinds, column, isCategory ? CATEGORY : gaps > 0 ? WITH_GAPS : COMPLETE);
 }
 
+const touched = memory.data(4);
+
+/** Reads a word of each cache line of a row, so that the lines of several rows are fetched at once. */
+export function prefetch(row: i32): void {
+  let words = 0;
+  for (let line = rowAt(row), end = rowAt(row + 1); line < end; line += 64) words |= load<i32>(line);
+  store<i32>(touched, words);
+}
+
 function differences(a: usize, b: usize, scale: usize, ones: v128): v128 {
   return f64x2.pmin(ones, f64x2.abs(f64x2.mul(f64x2.sub(v128.load(a), v128.load(b)), v128.load(scale))));
 }
