@@ -76,7 +76,8 @@ export async function buildScreen(
       const runs = left.length > 0 ? chunks(Math.ceil(right.length / 4), cost) : [];
       const found = await job.map({
         count: runs.length,
-        cost,
+        // A large batch is followed by larger ones, for which workers should get ready now.
+        cost: 4 * cost,
         item: (i) => ({ left, right: right.subarray(4 * runs[i][0], 4 * runs[i][1]), threshold }),
       });
       return found.flatMap((flat) =>
