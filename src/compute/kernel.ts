@@ -25,6 +25,7 @@ export class Workspace<Exports> {
   readonly kernel: Exports;
   readonly #arena: Arena;
   readonly #base: number;
+  #buffer = new ArrayBuffer(0);
 
   constructor(module: WebAssembly.Module) {
     const outOfMemory = (): never => {
@@ -62,7 +63,9 @@ export class Workspace<Exports> {
 
   /** A window on the memory, good until the next allocation here or in the kernel. `slice` it to keep it. */
   view<A extends Numbers>(type: ArrayType<A>, address: number, length: number): A {
-    return new type(this.#arena.memory.buffer, address >>> 0, length);
+    // Growth detaches the old buffer, and to ask for the present one is slow.
+    if (this.#buffer.byteLength === 0) this.#buffer = this.#arena.memory.buffer;
+    return new type(this.#buffer, address >>> 0, length);
   }
 
   /** Runs `work`, then frees what it allocated. */

@@ -9,7 +9,8 @@ function continuedFraction(a: (i: number) => number, b: (i: number) => number): 
   let c = value;
   let d = 0;
   for (let i = 1; i < MAX_TERMS; i++) {
-    const [numerator, denominator] = [a(i), b(i)];
+    const numerator = a(i);
+    const denominator = b(i);
     d = 1 / (denominator + numerator * d || TINY);
     c = denominator + numerator / c || TINY;
     value *= c * d;

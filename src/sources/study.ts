@@ -118,6 +118,12 @@ async function setAside(
   });
 }
 
+function fieldFinder({ fields, table }: Source): (name: string) => Field {
+  if (table) return (name) => table.column(name);
+  const position = indexNames(fields.map(({ name }) => name));
+  return (name) => fields[position(name)];
+}
+
 export async function openStudy<Need extends TargetNeed>(
   data: Data,
   y: ColumnRef | null | undefined,
@@ -128,11 +134,9 @@ export async function openStudy<Need extends TargetNeed>(
   run.signal?.throwIfAborted();
   checkRequest(request, y);
   let { source, roles } = assignRoles(data, { target: y, weights, groups });
-  const { fields } = source;
-  const position = indexNames(fields.map(({ name }) => name));
-  const field = (name: string): Field => fields[position(name)];
+  const field = fieldFinder(source);
   const withRole = new Set(Object.values(roles).flatMap((name) => (name === undefined ? [] : field(name))));
-  const inputs = fields.filter((input) => !withRole.has(input));
+  const inputs = source.fields.filter((input) => !withRole.has(input));
   const examined = request.examine?.(inputs.map(({ name }) => name)).map(field) ?? inputs;
   if (roles.weights !== undefined && field(roles.weights).type === 'category') {
     throw new FeatsiftError('INVALID_DATA', `The weights ${quote(roles.weights)} are text, not numbers.`);

@@ -13,6 +13,7 @@ export interface Adapter<Container> {
 
 /** The column that these cells make, or several if they are lists. */
 export function columnsFromCells(name: string, cells: ColumnValues): Column[] {
+  if (ArrayBuffer.isView(cells)) return [columnFromValues(name, cells)];
   const columns = spreadLists(name, cells).map(([part, values]) => columnFromValues(part, values));
   if (columns[0]?.name === name) return columns;
   const spelling = listSpelling(cells);

@@ -15,7 +15,8 @@ export type Container = ColumnRecord | RowRecords | RowArrays | ArrowTable | Spa
 function columnRecord(data: ColumnRecord): Adapter<ColumnRecord> {
   const names = Object.keys(data);
   const cellsOf = (name: string): ColumnValues => {
-    if (isList(data[name])) return data[name];
+    const cells = data[name];
+    if (isList(cells)) return cells;
     throw new FeatsiftError('INVALID_DATA', `Column ${quote(name)} must be an array or a typed array.`);
   };
   return {

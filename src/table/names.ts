@@ -14,14 +14,16 @@ export function unknownColumn(name: string, known: readonly string[]): FeatsiftE
 /** Gives the function from a name to its position. Repeated names and unknown ones are errors. */
 export function indexNames(names: readonly string[]): (name: string) => number {
   const positions = new Map<string, number>();
-  for (const name of names) {
-    if (positions.has(name))
-      throw new FeatsiftError('INVALID_DATA', `Two columns are named ${quote(name)}. Rename one.`);
-    positions.set(name, positions.size);
+  for (let j = 0; j < names.length; j++) {
+    if (positions.set(names[j], j).size === j)
+      throw new FeatsiftError('INVALID_DATA', `Two columns are named ${quote(names[j])}. Rename one.`);
   }
+  // Names are mostly asked for in their order, which needs no hashing.
+  let next = 0;
   return (name) => {
-    const position = positions.get(name);
+    const position = next < names.length && names[next] === name ? next : positions.get(name);
     if (position === undefined) throw unknownColumn(name, names);
+    next = position + 1;
     return position;
   };
 }
