@@ -34,13 +34,13 @@ export async function greedyGroups(
   };
   let waiting = Array.from(sequence(count));
   // Pairs within a batch are wasted on a column that is then dropped, so a batch grows only while most of it stays.
-  for (let size = 3; waiting.length > 0; ) {
+  for (let size = 4; waiting.length > 0; ) {
     const batch = waiting.splice(0, correlations.fixedBatch ? correlations.batch : Math.min(size, correlations.batch));
     apply(await pairsAbove(correlations, batch.slice(0, -1), batch.slice(1), threshold));
     const keepers = batch.filter(stays);
     apply(await pairsAbove(correlations, keepers, waiting, threshold));
     waiting = waiting.filter(stays);
-    size = 3 * keepers.length;
+    size = Math.max(4, Math.floor((8 * keepers.length ** 2) / batch.length));
     await checkpoint(run, { stage: 'correlations', done: count - waiting.length, total: count });
   }
   return dropped;
