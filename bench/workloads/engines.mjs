@@ -12,7 +12,7 @@ const here = (path) => join(import.meta.dirname, path);
 const load = (entry) => import(new URL(`../../dist/${entry}.js`, import.meta.url));
 
 /** A JVM speeds up over its first few calls. */
-const ROUNDS = 3;
+const ROUNDS = 5;
 const FILES = 4;
 
 async function writeParts({ table, folder }) {
