@@ -10,7 +10,7 @@ import type { Examples } from './examples.js';
 import { Design } from './linear/design.js';
 import { putPadded } from './linear/layout.js';
 import { interceptOptions } from './linear-regression.js';
-import { classTotals } from './metrics.js';
+import { balancedWeights, classTotals } from './metrics.js';
 import { defineModel } from './model.js';
 
 /** The log loss in `sets` sets of parameters: one for two classes, and else one for each class. */
@@ -27,13 +27,6 @@ function logLoss(space: Workspace<Exports>, design: Design, examples: Examples, 
           : space.kernel.softmaxLoss(address, y, weights, sets, width, theta, gradient);
       return { loss, gradient: space.view(Float64Array, gradient, sets * width).slice() };
     });
-}
-
-/** Weights under which each class weighs the same, with the same total. */
-function balanced(examples: Examples): Float64Array {
-  const totals = classTotals(examples);
-  const share = sum(totals) / totals.filter((total) => total > 0).length;
-  return examples.y.map((c, row) => ((examples.weights?.[row] ?? 1) * share) / totals[c]);
 }
 
 /** Probabilities, row after row, from each class's scores. */
@@ -69,7 +62,7 @@ export const LogisticRegression = defineModel({
   },
 
   async train(given, { penalty, C, fitIntercept, classWeight, tol, maxIter }, run) {
-    const examples = classWeight ? { ...given, weights: balanced(given) } : given;
+    const examples = classWeight ? { ...given, weights: balancedWeights(given) } : given;
     const totals = classTotals(examples);
     const [total, k] = [sum(totals), totals.length];
     const sets = k === 2 ? 1 : k;

@@ -44,6 +44,13 @@ export function classTotals({ y, classes = [], weights }: Truth): Float64Array {
   return totals;
 }
 
+/** Weights under which each class weighs the same, with the same total. */
+export function balancedWeights(truth: Truth): Float64Array {
+  const totals = classTotals(truth);
+  const even = mean(totals.filter((total) => total > 0));
+  return truth.y.map((c, row) => ((truth.weights?.[row] ?? 1) * even) / totals[c]);
+}
+
 /** The chance that a row of class `positive` has a higher score than a row of another, with ties as halves. */
 function areaUnderCurve({ y, weights }: Truth, scores: Float64Array, positive = 1): number {
   return withKernel(ranksKernel, (space) => {

@@ -4,7 +4,7 @@ import { spell } from './rules.js';
 import type { Survey } from './survey.js';
 
 /** With more levels a column is names or free text, in which "Bell" beside "bell" is no sign of a slip. */
-const FEW_LEVELS = 100;
+export const FEW_LEVELS = 100;
 
 export function caseTwins(labels: readonly string[]): [string, string] | undefined {
   const seen = new Map<string, string>();

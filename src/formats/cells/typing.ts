@@ -9,7 +9,8 @@ import type { Survey } from './survey.js';
 /** Words in at most this share of the cells are more likely slips than labels. */
 const STRAY_SHARE = 0.1;
 /** So are this few distinct words, in any share, beside this many distinct values. */
-const [FEW_WORDS, MANY_VALUES] = [3, 20];
+const FEW_WORDS = 3;
+export const MANY_VALUES = 20;
 
 /** Whether the words in a column of numbers or dates are more likely slips than labels. */
 export function areSlips(counts: {

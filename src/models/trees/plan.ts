@@ -2,7 +2,7 @@ import { sequence } from '../../math/random.js';
 import { mean } from '../../math/sum.js';
 import { codeLevels } from '../../table/levels.js';
 import type { Examples } from '../examples.js';
-import { classTotals } from '../metrics.js';
+import { balancedWeights } from '../metrics.js';
 import type { Keys } from './keys.js';
 import { type ForestSettings, featuresPerSplit } from './options.js';
 
@@ -25,13 +25,6 @@ export interface Plan {
   readonly minSplitWeight: number;
   readonly minLeafWeight: number;
   readonly minImpurityDecrease: number;
-}
-
-function balancedWeights(examples: Examples): Float64Array {
-  const { y, weights } = examples;
-  const totals = classTotals(examples);
-  const even = mean(totals.filter((total) => total > 0));
-  return y.map((label, row) => ((weights?.[row] ?? 1) * even) / totals[label]);
 }
 
 function drawCount({ bootstrap, maxSamples }: ForestSettings, unitCount: number): number {

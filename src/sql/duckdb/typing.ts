@@ -3,10 +3,10 @@
 import { FeatsiftError, quote } from '../../error.js';
 import { isDate } from '../../formats/cells/dates.js';
 import { hasCodeNA, isPlaceholder } from '../../formats/cells/gaps.js';
-import { caseTwins } from '../../formats/cells/labels.js';
+import { caseTwins, FEW_LEVELS } from '../../formats/cells/labels.js';
 import { isNumber, type Mark, parseNumber } from '../../formats/cells/numbers.js';
 import type { Rules } from '../../formats/cells/rules.js';
-import { areSlips } from '../../formats/cells/typing.js';
+import { areSlips, MANY_VALUES } from '../../formats/cells/typing.js';
 import { sum } from '../../math/sum.js';
 import type { ColumnType } from '../../table/column.js';
 import { double } from '../engine.js';
@@ -19,9 +19,6 @@ const FITS: Record<ColumnType, Kind[]> = {
   category: [],
 };
 const KINDS = Object.values(FITS).flat();
-/** With more labels a column is names or free text, in which a difference in case is no sign of a slip. */
-const FEW_LEVELS = 100;
-const MANY_VALUES = 20;
 
 const total = (census: Census, kinds: Kind[], figure: keyof Omit<Tally, 'texts'> = 'cells'): number =>
   sum(kinds.map((kind) => census[kind]?.[figure] ?? 0));
