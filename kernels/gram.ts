@@ -2,31 +2,19 @@
 //
 // Vectors are packed in fours: a quad is f64[4 × rows], row by row. The result is a list of 4 × 4 tiles, f64[16] each,
 // for each left quad and then each right one that it needs.
-import { at, get, present, set } from './lib/arrays';
+import { at, get, set } from './lib/arrays';
 import { standardized } from './lib/standardize';
 
 export { allocate, mark, release } from './lib/arena';
 
 /**
- * Packs `x` (f64[2 × pairs]) as vector `index`: its standardized values to the given power, 0, 1 or 2, with 0 for a
- * gap. It is multiplied by `roots` (f64[2 × pairs]), the square roots of the weights, which are 0 in the padding.
+ * Packs `x` (f64[2 × pairs]) as vector `index`: its standardized values, with 0 for a gap. It is multiplied by
+ * `roots` (f64[2 × pairs]), the square roots of the weights, which are 0 in the padding.
  */
-export function packVector(
-  x: usize,
-  roots: usize,
-  pairs: i32,
-  scaling: usize,
-  power: i32,
-  packed: usize,
-  index: i32,
-): void {
+export function packVector(x: usize, roots: usize, pairs: i32, scaling: usize, packed: usize, index: i32): void {
   let out = at<f64>(packed, (index >> 2) * 8 * pairs + (index & 3));
   for (let i = 0; i < pairs; i++, out += 64) {
-    const values = get<v128>(x, i);
-    let z = inline.always(standardized(values, scaling));
-    if (power == 0) z = v128.and(f64x2.splat(1), present(values));
-    else if (power == 2) z = f64x2.mul(z, z);
-    z = f64x2.mul(z, get<v128>(roots, i));
+    const z = f64x2.mul(inline.always(standardized(get<v128>(x, i), scaling)), get<v128>(roots, i));
     v128.store64_lane(out, z, 0);
     v128.store64_lane(out, z, 1, 32);
   }

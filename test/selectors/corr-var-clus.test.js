@@ -4,7 +4,7 @@ import { averageLinkage } from '../../src/math/linkage.js';
 import { awkwardColumns, holds, named } from '../support/arbitraries.js';
 import { closeTo } from '../support/conformance.js';
 import * as oracle from '../support/oracles.js';
-import { factorTable, fill, publicTable } from '../support/tables.js';
+import { factorTable, fill, mapColumns, publicTable } from '../support/tables.js';
 
 const cancer = publicTable('breast-cancer');
 
@@ -43,6 +43,14 @@ test('its heights are those of average linkage on pairwise correlations', () =>
       closeTo(heights(varying.map((a) => varying.map((b) => distance(a, b))))),
     );
   }));
+
+test('with gaps, a whole weight counts as repeated rows', async () => {
+  const table = { ...factorTable(700, 9, 3, 0.6), whole: factorTable(700, 1, 4).c0, y: fill(700, (i) => i % 2) };
+  const weights = fill(700, (i) => i % 3);
+  const repeated = mapColumns(table, (column) => column.flatMap((value, i) => fill(weights[i], () => value)));
+  const heightsOf = async (...data) => (await new CorrVarClus().fit(...data)).linkage.map(({ height }) => height);
+  expect(await heightsOf(table, 'y', { weights })).toEqual(closeTo(await heightsOf(repeated, 'y')));
+});
 
 test('among equal distances the first columns merge first', () => {
   expect([...averageLinkage(new Float64Array(16).fill(1), 4)].map(({ left, right }) => [left, right])).toEqual([

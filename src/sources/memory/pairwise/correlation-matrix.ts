@@ -4,6 +4,7 @@ import { meanProducts } from './gram.js';
 import type { Vectors } from './gram.task.js';
 import { exactPearson } from './pearson-pairs.js';
 import { scalingOf } from './scaling.js';
+import { sharedMeans } from './shared-rows.js';
 
 /** A pair is computed afresh if less than this share of a column's variance is on the rows that it shares. */
 const FAINT = 1e-3;
@@ -23,18 +24,16 @@ async function correctForGaps(
   const masked = moments.flatMap(({ count }, j) => (j === complete || frame.hasGaps(count) ? j : []));
   const maskOf = new Int32Array(p).fill(masked.indexOf(complete));
   for (let m = 0; m < masked.length; m++) maskOf[masked[m]] = m;
-  const g = masked.length;
-  const masks: Vectors = { columns: masked.map((j) => all.columns[j]), scalings: new Float64Array(4 * g), power: 0 };
-  const shares = await meanProducts(frame, masks);
-  const sums = await meanProducts(frame, all, masks);
-  const squares = await meanProducts(frame, { ...all, power: 2 }, masks);
+  const masks = masked.map((j) => all.columns[j]);
+  const means = await sharedMeans(frame, all, masks);
   const unsure: [number, number][] = [];
   for (let i = 0; i < p; i++) {
     for (let j = i + 1; j < p; j++) {
-      const [a, b] = [maskOf[i], maskOf[j]];
-      const share = shares[Math.min(a, b) * g + Math.max(a, b)];
-      const [x, y] = [sums[i * g + b], sums[j * g + a]];
-      const [xx, yy] = [squares[i * g + b] - (x * x) / share, squares[j * g + a] - (y * y) / share];
+      const share = means.ofOnes(i, maskOf[j]);
+      const x = means.ofValues(i, maskOf[j]);
+      const y = means.ofValues(j, maskOf[i]);
+      const xx = means.ofSquares(i, maskOf[j]) - (x * x) / share;
+      const yy = means.ofSquares(j, maskOf[i]) - (y * y) / share;
       const counts = share * weight > minOverlap - 1e-4 && moments[i].squares > 0 && moments[j].squares > 0;
       if (counts && Math.min(xx, yy) < FAINT) unsure.push([i, j]);
       matrix[i * p + j] = counts ? pearson({ count: share, xx, yy, xy: matrix[i * p + j] - (x * y) / share }) : 0;
@@ -47,7 +46,7 @@ function standardized(frame: Frame, features: readonly string[], moments: Moment
   const scalings = new Float64Array(4 * features.length);
   for (const [j, own] of moments.entries())
     scalings.set(scalingOf({ ...own, squares: own.squares / frame.size.weight }), 4 * j);
-  return { columns: features.map((name) => frame.numbers(name)), scalings, power: 1 };
+  return { columns: features.map((name) => frame.numbers(name)), scalings };
 }
 
 /** The upper triangle of Pearson's r where each gap counts as its column's mean. */
@@ -57,7 +56,7 @@ export const filledCorrelations = (
   moments: Moments[],
 ): Promise<Float64Array> => meanProducts(frame, standardized(frame, features, moments));
 
-/** Pearson's r of every pair, from one product of standardized columns, and three more where there are gaps. */
+/** Pearson's r of every pair, from one product of standardized columns, corrected where there are gaps. */
 export async function correlationMatrix(
   frame: Frame,
   features: readonly string[],

@@ -1,12 +1,11 @@
 import type { Workspace } from '../../../compute/kernel.js';
 import type { Exports } from '../../../generated/gram.kernel.js';
 
-/** Some rows of a list of columns, each to be standardized and raised to `power`. */
+/** Some rows of a list of columns, each to be standardized. */
 export interface Vectors {
   readonly columns: readonly Float64Array[];
   /** Four numbers for each column. */
   readonly scalings: Float64Array;
-  readonly power: 0 | 1 | 2;
 }
 
 export interface Slab {
@@ -24,7 +23,7 @@ export function start(_: undefined, space: Workspace<Exports>): (slab: Slab) => 
   const { kernel } = space;
   const [x, roots] = [space.zeros(Float64Array, DEPTH), space.allocate(Float64Array, DEPTH)];
 
-  function packer({ columns, scalings, power }: Vectors) {
+  function packer({ columns, scalings }: Vectors) {
     const quads = Math.ceil(columns.length / 4);
     const [packed, scaling] = [space.allocate(Float64Array, 4 * quads * DEPTH), space.put(scalings)];
     const pack = (from: number, pairs: number): void => {
@@ -32,7 +31,7 @@ export function start(_: undefined, space: Workspace<Exports>): (slab: Slab) => 
       columns.forEach((column, j) => {
         buffer.set(column.length <= DEPTH ? column : column.subarray(from, from + DEPTH));
         if (column.length - from < 2 * pairs) buffer[2 * pairs - 1] = Number.NaN;
-        kernel.packVector(x, roots, pairs, scaling + 32 * j, power, packed, j);
+        kernel.packVector(x, roots, pairs, scaling + 32 * j, packed, j);
       });
     };
     // The vectors that fill up the last quad are never read back, but leftover bits there could be slow to multiply.

@@ -9,11 +9,10 @@ import { start, type Vectors } from './gram.task.js';
 const BLOCK = 1024;
 const SLAB_CELLS = 2 ** 20;
 
-function part({ columns, scalings, power }: Vectors, first: number, from: number, to: number): Vectors {
+function part({ columns, scalings }: Vectors, first: number, from: number, to: number): Vectors {
   return {
     columns: columns.slice(first, first + BLOCK).map((column) => column.subarray(from, to)),
     scalings: scalings.subarray(4 * first, 4 * (first + BLOCK)),
-    power,
   };
 }
 
@@ -22,57 +21,52 @@ function copyRow(tiles: Float64Array, row: Float64Array): void {
   for (let k = 0; k < row.length; k++) row[k] = tiles[((k >> 2) << 4) + (k & 3)];
 }
 
-/**
- * The weighted mean product of each of `left` with each of `right`, row by row, which must all be at most 1 in size.
- * Without `right`, of `left` with itself, and only the upper triangle is filled.
- */
-export async function meanProducts(frame: Frame, left: Vectors, right?: Vectors): Promise<Float64Array> {
+/** The upper triangle of the weighted mean products of `vectors`, which must all be at most 1 in size. */
+export async function meanProducts(frame: Frame, vectors: Vectors): Promise<Float64Array> {
   const { rows, weight } = frame.size;
-  const [height, width] = [left.columns.length, (right ?? left).columns.length];
+  const p = vectors.columns.length;
   const roots = frame.weights?.map((w) => Math.sqrt(w / weight)) ?? new Float64Array(rows).fill(Math.sqrt(1 / rows));
-  const across = right || height > BLOCK ? Math.min(height, BLOCK) + Math.min(width, BLOCK) : height;
-  const depth = 512 * Math.floor(SLAB_CELLS / 512 / across);
+  const depth = 512 * Math.floor(SLAB_CELLS / 512 / (p > BLOCK ? 2 * BLOCK : p));
   const slabs: { i: number; j: number; from: number }[] = [];
-  for (let i = 0; i < height; i += BLOCK) {
-    for (let j = right ? 0 : i; j < width; j += BLOCK)
-      for (let from = 0; from < rows; from += depth) slabs.push({ i, j, from });
+  for (let i = 0; i < p; i += BLOCK) {
+    for (let j = i; j < p; j += BLOCK) for (let from = 0; from < rows; from += depth) slabs.push({ i, j, from });
   }
-  const products = new Float64Array(height * width);
+  const products = new Float64Array(p * p);
 
   const underWay = new Map<number, { sums: Float64Array; missing: number }>();
 
   function untile(tiles: Float64Array, i: number, j: number): void {
-    const [bottom, end] = [Math.min(height, i + BLOCK), Math.min(width, j + BLOCK)];
+    const [bottom, end] = [Math.min(p, i + BLOCK), Math.min(p, j + BLOCK)];
     for (let top = i, first = 0; top < bottom; top += 4) {
-      const begin = right || i !== j ? j : top;
+      const begin = i !== j ? j : top;
       for (let row = top; row < Math.min(bottom, top + 4); row++)
-        copyRow(tiles.subarray(first + 4 * (row - top)), products.subarray(row * width + begin, row * width + end));
+        copyRow(tiles.subarray(first + 4 * (row - top)), products.subarray(row * p + begin, row * p + end));
       first += 16 * Math.ceil((end - begin) / 4);
     }
   }
 
   function add(tiles: Float64Array, index: number): void {
     const { i, j } = slabs[index];
-    const block = underWay.get(i * width + j) ?? {
+    const block = underWay.get(i * p + j) ?? {
       sums: new Float64Array(tiles.length),
       missing: Math.ceil(rows / depth),
     };
-    underWay.set(i * width + j, block);
+    underWay.set(i * p + j, block);
     addScaled(block.sums, 1, tiles);
     if (--block.missing > 0) return;
     untile(block.sums, i, j);
-    underWay.delete(i * width + j);
+    underWay.delete(i * p + j);
   }
 
   await withJob({ kernel, script, start }, undefined, frame.run, (job) =>
     job.map({
       stage: 'correlations',
       count: slabs.length,
-      cost: frame.cost(height, width / (right ? 15 : 30)),
+      cost: frame.cost(p, p / 30),
       item(index) {
         const { i, j, from } = slabs[index];
-        const other = right || i !== j ? part(right ?? left, j, from, from + depth) : undefined;
-        return { left: part(left, i, from, from + depth), right: other, roots: roots.subarray(from, from + depth) };
+        const right = i !== j ? part(vectors, j, from, from + depth) : undefined;
+        return { left: part(vectors, i, from, from + depth), right, roots: roots.subarray(from, from + depth) };
       },
       keep: add,
     }),
