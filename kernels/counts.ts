@@ -1,7 +1,8 @@
 // Counting on one column. `x` is f64[n] with gaps, `weights` is f64[n] or 0 for none.
 import { mark, release } from './lib/arena';
 import { array, at, get, increase, present, set, zeros } from './lib/arrays';
-import { extent, keepPresent, linearKeys, sortPresent } from './lib/sort';
+import { bulk, tailKeys } from './lib/keys';
+import { keepPresent, sortPresent } from './lib/sort';
 
 export { allocate, mark, release } from './lib/arena';
 
@@ -63,34 +64,37 @@ export function countPresent(x: usize, weights: usize, n: i32): f64 {
   return count;
 }
 
-const BUCKETS = 2048;
+const BUCKET_BITS = 11;
+const BUCKETS = 1 << BUCKET_BITS;
 
 /**
  * Keeps in `kept` only the values from the buckets of a histogram that hold one of `positions`, and moves the positions
- * to match. Gives how many are kept.
+ * to match. One value stands for all those in the middle bucket, which are equal. Gives how many are kept.
  */
 function narrow(values: usize, n: i32, positions: usize, k: i32, kept: usize): i32 {
-  const range = extent(values, n);
-  const low = f64x2.extract_lane(range, 0);
-  const scale = f64(BUCKETS - 1) / (f64x2.extract_lane(range, 1) - low);
-  const keys = zeros<i32>(n + 3);
-  if (scale > 0 && scale < Infinity) linearKeys(values, n, low, scale, keys);
+  const centre = bulk(values, n);
+  const keys = array<i32>(n + 3);
+  tailKeys(values, n, centre, BUCKET_BITS, keys);
   const buckets = zeros<i32>(BUCKETS);
   for (let i = 0; i < n; i++) increase<i32>(buckets, get<i32>(keys, i), 1);
   for (let bucket = 0, next = 0, end = 0, skipped = 0; bucket < BUCKETS; bucket++) {
     const size = get<i32>(buckets, bucket);
     const first = next;
+    const isMiddle = bucket == BUCKETS / 2;
+    for (; next < k && get<f64>(positions, next) < f64(end + size); next++)
+      set<f64>(positions, next, (isMiddle ? f64(end) : get<f64>(positions, next)) - f64(skipped));
     end += size;
-    while (next < k && get<f64>(positions, next) < f64(end)) increase<f64>(positions, next++, -f64(skipped));
-    set<i32>(buckets, bucket, i32(next > first));
-    if (next == first) skipped += size;
+    set<i32>(buckets, bucket, i32(next > first && !isMiddle));
+    if (isMiddle) skipped += size - 1;
+    else if (next == first) skipped += size;
   }
   let count = 0;
   for (let i = 0; i < n; i++) {
     set<f64>(kept, count, get<f64>(values, i));
     count += get<i32>(buckets, get<i32>(keys, i));
   }
-  return count;
+  set<f64>(kept, count, f64x2.extract_lane(centre, 0));
+  return count + 1;
 }
 
 /**

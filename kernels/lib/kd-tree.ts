@@ -8,7 +8,7 @@
 // split), the pivot as f64, and its box as f64[2][axes rounded up to 2].
 import { allocate } from './arena';
 import { array, at, get, set, zeros } from './arrays';
-import { extent } from './sort';
+import { extent } from './keys';
 
 export const LEAF = 16;
 const HEADER = 32;

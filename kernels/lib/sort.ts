@@ -1,12 +1,15 @@
 // Sorts doubles together with their row numbers.
 //
-// Two radix passes order the values by a short key, which for the whole column is the position within its range. Runs
-// of equal keys are then finished by insertion or, when long, by the same method on the bits of the doubles, which
-// ends within a few levels whatever the distribution.
+// Two radix passes order the values by a short key, which for the whole column is the position within its range, or with
+// long tails about its logarithm. Runs of equal keys are then finished by insertion or, when long, by the same method
+// on the bits of the doubles, which ends within a few levels whatever the distribution.
 import { mark, release } from './arena';
 import { array, at, get, set, zeros } from './arrays';
+import { bitKeys, bulk, extent, linearKeys, tailKeys } from './keys';
 
 const SHORT_RUN = 24;
+/** A column with more rows than this is looked at for long tails. */
+const LONG = 256;
 
 function insertionSort(values: usize, rows: usize, n: i32): void {
   for (let i = 1; i < n; i++) {
@@ -20,61 +23,6 @@ function insertionSort(values: usize, rows: usize, n: i32): void {
     set<f64>(values, j, value);
     set<i32>(rows, j, row);
   }
-}
-
-/** The least value of an array without gaps, and in the second lane the greatest. */
-export function extent(values: usize, n: i32): v128 {
-  let low = v128.load64_splat(at<f64>(values, n - 1));
-  let high = low;
-  let low2 = low;
-  let high2 = low;
-  let i = 0;
-  for (; i + 4 <= n; i += 4) {
-    const a = v128.load(at<f64>(values, i));
-    const b = v128.load(at<f64>(values, i), 16);
-    low = f64x2.pmin(low, a);
-    high = f64x2.pmax(high, a);
-    low2 = f64x2.pmin(low2, b);
-    high2 = f64x2.pmax(high2, b);
-  }
-  for (; i < n; i++) {
-    const a = v128.load64_splat(at<f64>(values, i));
-    low = f64x2.pmin(low, a);
-    high = f64x2.pmax(high, a);
-  }
-  low = f64x2.pmin(low, low2);
-  high = f64x2.pmax(high, high2);
-  return f64x2(
-    min(f64x2.extract_lane(low, 0), f64x2.extract_lane(low, 1)),
-    max(f64x2.extract_lane(high, 0), f64x2.extract_lane(high, 1)),
-  );
-}
-
-/** 2⁵²: adding it leaves a small number, rounded, in the low bits of the double. */
-const ROUNDER: f64 = 4503599627370496;
-
-/** Writes round((value − low) × scale) for each value, as i32. It may write three keys too many. */
-export function linearKeys(values: usize, n: i32, low: f64, scale: f64, keys: usize): void {
-  const origin = f64x2.splat(low);
-  const factor = f64x2.splat(scale);
-  const rounder = f64x2.splat(ROUNDER);
-  for (let i = 0; i < n; i += 4) {
-    const a = f64x2.add(f64x2.mul(f64x2.sub(v128.load(at<f64>(values, i)), origin), factor), rounder);
-    const b = f64x2.add(f64x2.mul(f64x2.sub(v128.load(at<f64>(values, i), 16), origin), factor), rounder);
-    v128.store(at<i32>(keys, i), v128.shuffle<i32>(a, b, 0, 2, 4, 6));
-  }
-}
-
-/** An integer that is ordered as the double is, and the same for both zeros. */
-function orderedBits(value: f64): i64 {
-  const bits = reinterpret<i64>(value);
-  return select<i64>(i64.MIN_VALUE - bits, bits, bits < 0);
-}
-
-function bitKeys(values: usize, n: i32, low: f64, high: f64, keyBits: i32, keys: usize): void {
-  const origin = orderedBits(low);
-  const shift = u64(max(0, 64 - i32(clz(orderedBits(high) - origin)) - keyBits));
-  for (let i = 0; i < n; i++) set<i32>(keys, i, i32(u64(orderedBits(get<f64>(values, i)) - origin) >> shift));
 }
 
 /** Orders the positions 0 to n − 1 by key. Each entry of `sorted` is a key in the high half and a position in the low. */
@@ -131,7 +79,9 @@ function sortInto(from: usize, fromRows: usize, n: i32, values: usize, rows: usi
   const bits = min(12, (40 - clz(n)) >> 1);
   const keys = array<i32>(n + 3);
   const scale = f64((1 << (2 * bits)) - 1) / (high - low);
-  if (linear && scale > 0 && scale < Infinity) linearKeys(from, n, low, scale, keys);
+  const centre = linear && n > LONG ? bulk(from, n) : f64x2.splat(Infinity);
+  if (high - low > 512 * f64x2.extract_lane(centre, 1)) tailKeys(from, n, centre, 2 * bits, keys);
+  else if (linear && scale > 0 && scale < Infinity) linearKeys(from, n, low, scale, keys);
   else bitKeys(from, n, low, high, 2 * bits, keys);
   const entries = array<u64>(n + 1);
   radixSort(keys, n, bits, entries);

@@ -43,15 +43,18 @@ export function profile(space: Workspace<Exports>, column: Loaded): Profile {
 /** The cuts of a column's bins (see `math/bins.ts`): its distinct values, if they are at most `nBins`. */
 export function findCuts(space: Workspace<Exports>, column: Loaded, nBins: number): Float64Array {
   return space.scoped(() => {
-    // Most columns that are levels have few, and a small hash table is quicker to clear.
-    let { values } = tally(space, column, Math.min(nBins, 256));
-    if (values.length > 256) values = tally(space, column, nBins).values;
-    if (values.length <= nBins) return values.slice().sort();
     const { x, weights, n } = column;
+    // Most columns that are levels have few, and a small hash table is quicker to clear.
+    const few = Math.min(Math.max(nBins, n >> 4), 256);
+    let { values, counts } = tally(space, column, few);
+    if (values.length > few && nBins > few) ({ values, counts } = tally(space, column, nBins));
+    const distinct = values.length;
+    if (distinct <= nBins) return values.slice().sort();
+    const ordered = distinct > few ? column : { x: values.byteOffset, weights: counts.byteOffset, n: distinct };
     const total = space.kernel.countPresent(x, weights, n);
-    const edges = space.put(Float64Array.from(edgePositions(total, nBins)));
-    space.kernel.orderStatistics(x, weights, n, total, edges, nBins);
-    return Float64Array.from(cutsFromEdges(space.view(Float64Array, edges, nBins)));
+    const edges = space.put(new Float64Array(edgePositions(total, nBins)));
+    space.kernel.orderStatistics(ordered.x, ordered.weights, ordered.n, total, edges, nBins);
+    return new Float64Array(cutsFromEdges(space.view(Float64Array, edges, nBins)));
   });
 }
 
