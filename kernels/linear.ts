@@ -55,9 +55,13 @@ function logistic(odds: usize, decays: usize, y: usize, count: i32, residuals: u
   }
 }
 
+/** Rows of the Hessian that are found in one pass over the columns. */
+const BAND = 4;
+
 /**
  * The log loss of two classes, `y` being f64[n] of 0 and 1, up to a constant. Its gradient is added to `gradient`, and
- * rows `firstRow` and up of the lower triangle of its Hessian in the columns to `hessian` (f64[d × d]).
+ * rows `firstRow` and up of the lower triangle of its Hessian in the columns to `hessian` (f64[d × d]), with a few
+ * elements above it.
  */
 export function logLoss(
   design: usize,
@@ -75,11 +79,12 @@ export function logLoss(
   const decays = at<f64>(odds, BLOCK);
   const residuals = at<f64>(odds, 2 * BLOCK);
   const variances = at<f64>(odds, 3 * BLOCK);
+  const band = array<f64>(BAND * BLOCK);
   let loss: f64 = 0;
   for (let from = 0; from < n; from += BLOCK) {
     const count = min(BLOCK, n - from);
     const blockWeights = weights ? at<f64>(weights, from) : 0;
-    combineBlock(design, theta, from, count, odds);
+    combineBlock(design, theta, 1, 0, from, count, odds);
     decay(odds, count, decays);
     logistic(odds, decays, at<f64>(y, from), count, residuals, variances);
     loss += blockLoss(odds, decays, blockWeights, count);
@@ -87,10 +92,11 @@ export function logLoss(
       multiply(residuals, blockWeights, count, residuals);
       multiply(variances, blockWeights, count, variances);
     }
-    projectBlock(design, residuals, from, count, gradient);
-    for (let j = firstRow; j < d; j++) {
-      multiply(variances, column(design, j, from), count, residuals);
-      dotColumns(design, j + 1, residuals, from, count, at<f64>(hessian, j * d));
+    projectBlock(design, residuals, 1, 0, from, count, gradient);
+    for (let j = firstRow; j < d; j += BAND) {
+      const rows = min(BAND, d - j);
+      for (let i = 0; i < rows; i++) multiply(variances, column(design, j + i, from), count, at<f64>(band, i * BLOCK));
+      dotColumns(design, j + rows, band, rows, d, from, count, at<f64>(hessian, j * d));
     }
   }
   release(point);
@@ -141,15 +147,12 @@ export function softmaxLoss(
   for (let from = 0; from < n; from += BLOCK) {
     const count = min(BLOCK, n - from);
     const blockWeights = weights ? at<f64>(weights, from) : 0;
-    for (let c = 0; c < k; c++)
-      combineBlock(design, at<f64>(theta, c * width), from, count, at<f64>(scores, c * BLOCK));
+    combineBlock(design, theta, k, width, from, count, scores);
     softmax(scores, k, at<f64>(y, from), count, excess, normalizers);
     loss += blockLoss(excess, normalizers, blockWeights, count);
-    for (let c = 0; c < k; c++) {
-      const residuals = at<f64>(scores, c * BLOCK);
-      if (weights) multiply(residuals, blockWeights, count, residuals);
-      projectBlock(design, residuals, from, count, at<f64>(gradient, c * width));
-    }
+    for (let c = 0; c < k && weights; c++)
+      multiply(at<f64>(scores, c * BLOCK), blockWeights, count, at<f64>(scores, c * BLOCK));
+    projectBlock(design, scores, k, width, from, count, gradient);
   }
   release(point);
   return loss;

@@ -2,7 +2,7 @@ import { choleskySolver } from './cholesky.js';
 import { type Penalty, penalizedGradient, penaltyAt, softThreshold } from './penalty.js';
 import { addScaled } from './vectors.js';
 
-/** A convex loss near a point. `hessian` goes row by row, and only its lower triangle is filled. */
+/** A convex loss near a point. `hessian` goes row by row, and only its lower triangle counts. */
 export interface Expansion {
   readonly theta: Float64Array;
   readonly loss: number;

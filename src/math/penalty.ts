@@ -25,8 +25,11 @@ export function penalizedGradient(
   theta: Float64Array,
   ofLoss: Float64Array,
 ): Float64Array {
-  return ofLoss.map((slope, j) => {
-    if (kind === 'l2') return slope + strengths[j] * theta[j];
-    return theta[j] === 0 ? softThreshold(slope, strengths[j]) : slope + strengths[j] * Math.sign(theta[j]);
-  });
+  const gradient = new Float64Array(theta.length);
+  for (let j = 0; j < theta.length; j++) {
+    if (kind === 'l2') gradient[j] = ofLoss[j] + strengths[j] * theta[j];
+    else if (theta[j] === 0) gradient[j] = softThreshold(ofLoss[j], strengths[j]);
+    else gradient[j] = ofLoss[j] + strengths[j] * Math.sign(theta[j]);
+  }
+  return gradient;
 }

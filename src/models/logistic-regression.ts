@@ -1,33 +1,16 @@
-import { borrow, compile, type Workspace } from '../compute/kernel.js';
+import { borrow, compile } from '../compute/kernel.js';
 import { checkpoint } from '../compute/run.js';
 import linearKernel, { type Exports } from '../generated/linear.kernel.js';
 import { penaltyStrength } from '../math/penalty.js';
-import { type Loss, quasiNewton } from '../math/quasi-newton.js';
+import { quasiNewton } from '../math/quasi-newton.js';
 import { sum } from '../math/sum.js';
 import { option } from '../options/option.js';
 import { choice, integer, nullable, positive } from '../options/values.js';
-import type { Examples } from './examples.js';
 import { Design } from './linear/design.js';
-import { putPadded } from './linear/layout.js';
+import { logLoss } from './linear/log-loss.js';
 import { interceptOptions } from './linear-regression.js';
 import { balancedWeights, classTotals } from './metrics.js';
 import { defineModel } from './model.js';
-
-/** The log loss in `sets` sets of parameters: one for two classes, and else one for each class. */
-function logLoss(space: Workspace<Exports>, design: Design, examples: Examples, sets: number): Loss {
-  const width = design.terms.length;
-  const address = design.load(space, examples.features);
-  const [y, weights] = [putPadded(space, examples.y), putPadded(space, examples.weights)];
-  return (parameters) =>
-    space.scoped(() => {
-      const [theta, gradient] = [space.put(parameters), space.zeros(Float64Array, sets * width)];
-      const loss =
-        sets === 1
-          ? space.kernel.logLoss(address, y, weights, theta, gradient, 0, width)
-          : space.kernel.softmaxLoss(address, y, weights, sets, width, theta, gradient);
-      return { loss, gradient: space.view(Float64Array, gradient, sets * width).slice() };
-    });
-}
 
 /** Probabilities, row after row, from each class's scores. */
 function softmax(scores: readonly Float64Array[]): Float64Array {
@@ -68,20 +51,20 @@ export const LogisticRegression = defineModel({
     const sets = k === 2 ? 1 : k;
     const design = new Design(examples, fitIntercept);
     const { terms } = design;
-    const forEachSet = (values: number[]): Float64Array =>
-      Float64Array.from({ length: sets * values.length }, (_, j) => values[j % values.length]);
+    function forEachSet(values: number[]): Float64Array {
+      const repeated = new Float64Array(sets * values.length);
+      for (let c = 0; c < sets; c++) repeated.set(values, c * values.length);
+      return repeated;
+    }
     const kind = penalty ?? 'l2';
     const strengths = forEachSet(terms.map(({ scale }, j) => (penalty && j > 0 ? penaltyStrength(kind, C, scale) : 0)));
-    const curvatures = forEachSet(terms.map(({ power }) => (power * total * (k - 1)) / k ** 2));
+    const diagonal = forEachSet(terms.map(({ power }) => (power * total * (k - 1)) / k ** 2));
 
     const { space, giveBack } = borrow<Exports>(compile(linearKernel));
     let [solution, iterations] = [strengths, 0];
     try {
-      for (const { theta, slope } of quasiNewton(
-        logLoss(space, design, examples, sets),
-        { kind, strengths },
-        curvatures,
-      )) {
+      const { lossAt, better } = logLoss(space, design, examples, sets, strengths);
+      for (const { theta, slope } of quasiNewton(lossAt, { kind, strengths }, { diagonal, better })) {
         solution = theta;
         if (slope <= tol * Math.sqrt(total) || ++iterations === maxIter) break;
         await checkpoint(run);

@@ -64,7 +64,14 @@ export function numbersOf(column: Column): Float64Array {
 }
 
 function hasInfinity(values: Float64Array): boolean {
-  for (let i = 0, n = values.length; i < n; i++) if (Math.abs(values[i]) === Infinity) return true;
+  const n = values.length;
+  let i = 0;
+  // A finite sum clears eight values at one test.
+  for (; i + 8 <= n; i += 8) {
+    const half = values[i] + values[i + 1] + (values[i + 2] + values[i + 3]);
+    if (!(Math.abs(half + (values[i + 4] + values[i + 5] + (values[i + 6] + values[i + 7]))) < Infinity)) break;
+  }
+  for (; i < n; i++) if (Math.abs(values[i]) === Infinity) return true;
   return false;
 }
 

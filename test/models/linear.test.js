@@ -1,6 +1,8 @@
 // The figures are scikit-learn's, with its solvers run to a tolerance of 1e-12.
 import { describe, expect, test } from 'vitest';
 import { LinearRegression, LogisticRegression, Table } from '../../src/index.js';
+import { named } from '../support/arbitraries.js';
+import { dot } from '../support/oracles.js';
 import { draws, fill, mapColumns, publicTable } from '../support/tables.js';
 
 const near = (values, digits = 4) => values.map((value) => expect.closeTo(value, digits));
@@ -73,6 +75,18 @@ describe('LogisticRegression', () => {
     const [sparse] = (await new LogisticRegression({ penalty: 'l1', C: 0.5 }).fit(more, cancer.target)).coefficients;
     expect(sparse).toEqual(near([-0.97078226, -0.21204792, 0, -6.9723817], 3));
     expect(sparse[2]).toBe(0);
+  });
+
+  test.each([2, 5])('reaches a flat point on heavy tails and near copies, with %i classes', async (k) => {
+    const { uniform, normal } = draws(k);
+    const base = fill(1500, normal);
+    const X = fill(9, (j) => base.map((value) => (j % 3 ? value + 0.01 * normal() : Math.sinh(3 * normal()))));
+    const y = base.map((value) => Math.min(k - 1, Math.floor(k / (1 + Math.exp(uniform() - 2 * value)))));
+    const model = await new LogisticRegression({ maxIter: 150 }).fit(named(X), y);
+    expect(model.converged).toBe(true);
+    const misses = model.predictProba(named(X)).map((shares, i) => Number(y[i] === k - 1) - shares[k - 1]);
+    const slopes = X.map((x, j) => (dot(x, misses) - model.coefficients.at(-1)[j]) / Math.sqrt(dot(x, x)));
+    expect(slopes).toEqual(near(fill(9, () => 0)));
   });
 
   test('names what is wrong with new rows', async () => {

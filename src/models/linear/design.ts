@@ -8,7 +8,7 @@ import { MomentScan } from '../../sources/memory/moment-scan.js';
 import { type Column, numbersOf } from '../../table/column.js';
 import type { Table } from '../../table/table.js';
 import type { Examples } from '../examples.js';
-import { paddedLength, putDesign } from './layout.js';
+import { paddedLength, putDesign, putPadded } from './layout.js';
 
 /** One parameter of a linear model. Its column is (value − centre) / scale. */
 interface Term {
@@ -27,16 +27,13 @@ interface Encoding {
   readonly indicators: Int32Array;
 }
 
+const NONE = new Int32Array(0);
+
 /** A number's mean, and the root mean square of its present values about that or, unless `centred`, about 0. */
 function spreadOf(moments: Moments, centred: boolean): { fill: number; scale: number } {
   const { count, squares, unit = 1 } = moments;
   const fill = count > 0 ? meanOf(moments) : 0;
   return { fill, scale: Math.hypot(Math.sqrt(squares / count) * unit, centred ? 0 : fill) || 1 };
-}
-
-function standardize(values: Float64Array, fill: number, { centre, scale }: Term, out: Float64Array): void {
-  for (let row = 0; row < values.length; row++)
-    out[row] = ((Number.isNaN(values[row]) ? fill : values[row]) - centre) / scale;
 }
 
 /** Each row's level, or for a number 0 at a gap. Other rows are −1. */
@@ -66,7 +63,8 @@ export class Design {
       return { fill, slope: terms.push({ name: column.name, centre: intercept ? fill : 0, scale, power: 1 }) - 1 };
     });
     this.#encodings = features.columns.map((column, j) => {
-      if (!weights && moments[j]?.count === total) return { ...slopes[j], indicators: new Int32Array(0) };
+      const { slope, fill } = slopes[j];
+      if (!weights && moments[j]?.count === total) return { slope, fill, indicators: NONE };
       const labels = column.type === 'category' ? column.levels.map((level) => `= ${level}`) : ['is missing'];
       const [codes, shares] = [indicatorCodes(column), new Float64Array(labels.length)];
       for (let row = 0; row < codes.length; row++)
@@ -74,7 +72,7 @@ export class Design {
       const indicators = Int32Array.from(shares, (power, level) =>
         power > 0 ? terms.push({ name: `${column.name} ${labels[level]}`, centre: 0, scale: 1, power }) - 1 : -1,
       );
-      return { ...slopes[j], indicators };
+      return { slope, fill, indicators };
     });
     this.terms = terms;
     this.#intercept = intercept;
@@ -83,17 +81,14 @@ export class Design {
   /** Copies rows into the kernel, and gives the address of their design. */
   load(space: Workspace<Exports>, { columns, numRows }: Table): number {
     const n = paddedLength(numRows);
+    space.reserve(8 * n * (columns.length + 1));
     const [dense, factors] = [[space.zeros(Float64Array, n)], [] as number[]];
     space.view(Float64Array, dense[0], numRows).fill(Number(this.#intercept));
     for (const [j, { slope, fill = 0, indicators }] of this.#encodings.entries()) {
       if (slope !== undefined) {
-        dense.push(space.allocate(Float64Array, n));
-        standardize(
-          numbersOf(columns[j]),
-          fill,
-          this.terms[slope],
-          space.view(Float64Array, dense[slope], n).fill(0, numRows),
-        );
+        const { centre, scale } = this.terms[slope];
+        dense.push(putPadded(space, numbersOf(columns[j])));
+        space.kernel.standardize(dense[slope], numRows, centre, scale, fill);
       }
       if (indicators.some((parameter) => parameter >= 0)) {
         const [codes, parameters] = [indicatorCodes(columns[j]), new Int32Array(n).fill(-1)];

@@ -9,7 +9,7 @@ export function putPadded(space: Workspace<Exports>, values: Float64Array | unde
   if (!values) return 0;
   const n = paddedLength(values.length);
   const address = space.allocate(Float64Array, n);
-  space.view(Float64Array, address, n).fill(0, values.length).set(values);
+  space.doubles.fill(0, address / 8 + values.length, address / 8 + n).set(values, address / 8);
   return address;
 }
 
@@ -18,4 +18,4 @@ export const putDesign = (
   n: number,
   columns: readonly number[],
   factors: readonly number[] = [],
-): number => space.put(Uint32Array.from([n, columns.length, factors.length, ...columns, ...factors]));
+): number => space.put(new Uint32Array([n, columns.length, factors.length].concat(columns, factors)));

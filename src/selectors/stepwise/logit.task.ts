@@ -50,7 +50,7 @@ function loadRows(space: Workspace<Exports>, shared: Shared, rows?: Int32Array) 
   const count = y.length;
   const put = ({ values, centre, scale }: Term): number => {
     const address = putPadded(space, pick(values));
-    space.kernel.standardize(address, count, centre, 1 / scale);
+    space.kernel.standardize(address, count, centre, scale, centre);
     return address;
   };
   const columns = [putPadded(space, new Float64Array(count).fill(1)), ...shared.terms.map(put)];
