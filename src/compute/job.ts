@@ -193,15 +193,22 @@ export function mapPieces<Shared, Piece, Result, Exports, Kept = Result>(
   { stage, count, cost, item, keep }: Batch<Piece, Result, Kept>,
 ): Promise<Kept[]> {
   const runs = chunks(count, cost);
+  const results = new Array<Kept>(count);
   return withJob(task, shared, run, async (job) => {
-    const results = await job.map({
+    await job.map({
       stage,
       cost,
       count: runs.length,
-      item: (i) => Array.from({ length: runs[i][1] - runs[i][0] }, (_, j) => item(runs[i][0] + j)),
-      keep: (pieces, i) =>
-        keep ? pieces.map((piece, j) => keep(piece, runs[i][0] + j)) : (pieces as unknown as Kept[]),
+      item(i) {
+        const pieces: Piece[] = [];
+        for (let j = runs[i][0]; j < runs[i][1]; j++) pieces.push(item(j));
+        return pieces;
+      },
+      keep(pieces, i) {
+        for (let j = runs[i][0], k = 0; k < pieces.length; j++, k++)
+          results[j] = keep ? keep(pieces[k], j) : (pieces[k] as unknown as Kept);
+      },
     });
-    return results.flat(1) as Kept[];
+    return results;
   });
 }

@@ -25,7 +25,7 @@ export class Workspace<Exports> {
   readonly kernel: Exports;
   readonly #arena: Arena;
   readonly #base: number;
-  #buffer = new ArrayBuffer(0);
+  #doubles = new Float64Array(0);
 
   constructor(module: WebAssembly.Module) {
     const outOfMemory = (): never => {
@@ -41,14 +41,26 @@ export class Workspace<Exports> {
     return this.#arena.memory.buffer.byteLength;
   }
 
+  /** The whole memory, in which an address has the index `address / 8`. It is good for as long as a view is. */
+  get doubles(): Float64Array<ArrayBuffer> {
+    // Growth detaches the old buffer, and to ask for the present one is slow.
+    if (this.#doubles.length === 0) this.#doubles = new Float64Array(this.#arena.memory.buffer);
+    return this.#doubles;
+  }
+
   /** The address of room for `length` elements, which is not cleared. */
   allocate(type: ArrayType<Numbers>, length: number): number {
     return this.#arena.allocate(length * type.BYTES_PER_ELEMENT) >>> 0;
   }
 
+  /** Grows the memory at once, where many small allocations would each grow it. */
+  reserve(bytes: number): void {
+    this.scoped(() => this.#arena.allocate(bytes));
+  }
+
   zeros(type: ArrayType<Numbers>, length: number): number {
     const address = this.allocate(type, length);
-    this.view(type, address, length).fill(0);
+    this.doubles.fill(0, address >>> 3, (address >>> 3) + Math.ceil((length * type.BYTES_PER_ELEMENT) / 8));
     return address;
   }
 
@@ -57,15 +69,14 @@ export class Workspace<Exports> {
     if (!values) return 0;
     const type = values.constructor as ArrayType<Numbers>;
     const address = this.allocate(type, values.length);
-    this.view(type, address, values.length).set(values);
+    if (values instanceof Float64Array) this.doubles.set(values, address >>> 3);
+    else this.view(type, address, values.length).set(values);
     return address;
   }
 
   /** A window on the memory, good until the next allocation here or in the kernel. `slice` it to keep it. */
   view<A extends Numbers>(type: ArrayType<A>, address: number, length: number): A {
-    // Growth detaches the old buffer, and to ask for the present one is slow.
-    if (this.#buffer.byteLength === 0) this.#buffer = this.#arena.memory.buffer;
-    return new type(this.#buffer, address >>> 0, length);
+    return new type(this.doubles.buffer, address >>> 0, length);
   }
 
   /** Runs `work`, then frees what it allocated. */
@@ -83,11 +94,11 @@ export class Workspace<Exports> {
   }
 }
 
-/** WebAssembly memory never shrinks, so a workspace that has grown past this is left to the garbage collector. */
+/** WebAssembly memory never shrinks, so a workspace that has grown past this is kept only until the next collection. */
 const REUSABLE_BYTES = 48 << 20;
 
 const modules = new WeakMap<Kernel<unknown>, WebAssembly.Module>();
-const spares = new WeakMap<WebAssembly.Module, Workspace<unknown>>();
+const spares = new WeakMap<WebAssembly.Module, { deref(): Workspace<unknown> | undefined }>();
 
 export function compile(kernel: Kernel<unknown>): WebAssembly.Module {
   let module = modules.get(kernel);
@@ -103,13 +114,13 @@ export function compile(kernel: Kernel<unknown>): WebAssembly.Module {
 
 /** An empty workspace for one's own use, until `giveBack`. */
 export function borrow<Exports>(module: WebAssembly.Module): { space: Workspace<Exports>; giveBack(): void } {
-  const space = (spares.get(module) ?? new Workspace(module)) as Workspace<Exports>;
+  const space = (spares.get(module)?.deref() ?? new Workspace(module)) as Workspace<Exports>;
   spares.delete(module);
   return {
     space,
     giveBack() {
       space.clear();
-      if (space.bytes <= REUSABLE_BYTES) spares.set(module, space);
+      spares.set(module, space.bytes <= REUSABLE_BYTES ? { deref: () => space } : new WeakRef(space));
     },
   };
 }

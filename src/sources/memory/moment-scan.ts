@@ -21,13 +21,16 @@ function unitOf(values: Float64Array): number {
 const divided = (values: Float64Array, unit: number): Float64Array =>
   unit === 1 ? values : values.map((value) => value / unit);
 
-/** Streams columns of `n` rows through the moments kernel. Its methods give functions, to be called for each column. */
+/** Streams columns of `n` rows through the moments kernel. Some methods give a function to call for each column. */
 export class MomentScan {
   readonly #space: Workspace<Exports>;
   readonly #n: number;
   readonly #weights: number;
   readonly #x: number;
   readonly #y: number;
+  /** Room for the state of one column or pair. */
+  readonly #state: number;
+  readonly #readWhole: (values: Float64Array) => Moments[];
 
   constructor(space: Workspace<Exports>, n: number, weights?: Float64Array) {
     this.#space = space;
@@ -35,54 +38,57 @@ export class MomentScan {
     this.#weights = space.put(weights);
     this.#x = space.allocate(Float64Array, Math.min(n, LARGEST_BLOCK));
     this.#y = space.allocate(Float64Array, Math.min(n, BLOCK));
+    this.#state = space.allocate(Float64Array, 8);
+    this.#readWhole = this.#reader(1, this.#state, BLOCK, (from, rows) =>
+      space.kernel.addMoments(this.#x, this.#weightsFrom(from), 0, 0, rows, this.#state),
+    );
   }
 
-  /** Copies each block in and calls `add`, until that gives false. */
-  #stream(values: Float64Array, block: number, add: (from: number, rows: number, weights: number) => unknown): boolean {
-    const buffer = this.#space.view(Float64Array, this.#x, Math.min(this.#n, block));
-    for (let from = 0; from < this.#n; from += block) {
-      buffer.set(this.#n <= block ? values : values.subarray(from, from + block));
-      if (add(from, Math.min(block, this.#n - from), this.#weights && this.#weights + 8 * from) === false) return false;
-    }
-    return true;
+  /** Copies the block of `values` that begins at `from` to `address`, and gives its length. */
+  #copy(values: Float64Array, from: number, block: number, address: number): number {
+    this.#space.doubles.set(this.#n <= block ? values : values.subarray(from, from + block), address >>> 3);
+    return Math.min(block, this.#n - from);
   }
 
-  #readMoments(values: Float64Array, k: number, scan: (values: Float64Array, states: number) => void): Moments[] {
-    const read = (unit: number): Moments[] =>
-      this.#space.scoped(() => {
-        const address = this.#space.zeros(Float64Array, 4 * k);
-        scan(divided(values, unit), address);
-        const states = this.#space.view(Float64Array, address, 4 * k);
-        const groups: Moments[] = [];
-        for (let i = 0; i < 4 * k; i += 4) {
-          groups.push({
-            count: states[i],
-            origin: states[i + 1],
-            offset: states[i + 2],
-            squares: Math.max(0, states[i + 3]),
-            unit,
-          });
-        }
-        return groups;
-      });
-    const groups = read(1);
-    const unit = inRange(groups.reduce((total, { squares }) => total + squares, 0)) ? 1 : unitOf(values);
-    return unit === 1 ? groups : read(unit);
+  #weightsFrom(row: number): number {
+    return this.#weights && this.#weights + 8 * row;
+  }
+
+  /** Gives the index in `doubles` of the cleared state. */
+  #clear(state: number, length: number): number {
+    const { doubles } = this.#space;
+    for (let i = state >>> 3; i < (state >>> 3) + length; i++) doubles[i] = 0;
+    return state >>> 3;
+  }
+
+  /** Gives the function that streams a column through `add`, and reads its moments from the `k` states. */
+  #reader(k: number, states: number, block: number, add: (from: number, rows: number) => void) {
+    const read = (values: Float64Array, unit = 1): Moments[] => {
+      const first = this.#clear(states, 4 * k);
+      for (let from = 0; from < this.#n; from += block) add(from, this.#copy(values, from, block, this.#x));
+      const { doubles } = this.#space;
+      const groups = new Array<Moments>(k);
+      let total = 0;
+      for (let c = 0, i = first; c < k; c++, i += 4) {
+        const squares = Math.max(0, doubles[i + 3]);
+        groups[c] = { count: doubles[i], origin: doubles[i + 1], offset: doubles[i + 2], squares, unit };
+        total += squares;
+      }
+      const needed = unit !== 1 || inRange(total) ? 1 : unitOf(values);
+      return needed === 1 ? groups : read(divided(values, needed), needed);
+    };
+    return (values: Float64Array) => read(values);
   }
 
   minimum(values: Float64Array): number {
     let least = Infinity;
-    this.#stream(values, BLOCK, (_, rows) => {
-      least = this.#space.kernel.minimum(this.#x, rows, least);
-    });
+    for (let from = 0; from < this.#n; from += BLOCK)
+      least = this.#space.kernel.minimum(this.#x, this.#copy(values, from, BLOCK, this.#x), least);
     return least;
   }
 
   moments(values: Float64Array): Moments {
-    const { kernel } = this.#space;
-    return this.#readMoments(values, 1, (column, state) =>
-      this.#stream(column, BLOCK, (_, rows, weights) => kernel.addMoments(this.#x, weights, 0, 0, rows, state)),
-    )[0];
+    return this.#readWhole(values)[0];
   }
 
   /** `classes` holds a number below `k` for each row. */
@@ -96,30 +102,28 @@ export class MomentScan {
       const part = classes.subarray(from, from + block);
       space.scoped(() => space.kernel.groupByClass(space.put(part), part.length, k, index + 2 * from, startsOf(from)));
     }
-    return (values) =>
-      this.#readMoments(values, k, (column, states) =>
-        this.#stream(column, block, (from, _, weights) =>
-          space.kernel.addMomentsByClass(this.#x, weights, index + 2 * from, startsOf(from), k, states),
-        ),
-      );
+    const states = space.allocate(Float64Array, 4 * k);
+    return this.#reader(k, states, block, (from) =>
+      space.kernel.addMomentsByClass(this.#x, this.#weightsFrom(from), index + 2 * from, startsOf(from), k, states),
+    );
+  }
+
+  #readPair(x: Float64Array, y: Float64Array): Comoments {
+    const i = this.#clear(this.#state, 8);
+    for (let from = 0; from < this.#n; from += BLOCK) {
+      this.#copy(x, from, BLOCK, this.#x);
+      const rows = this.#copy(y, from, BLOCK, this.#y);
+      this.#space.kernel.addComoments(this.#x, this.#y, this.#weightsFrom(from), rows, this.#state);
+    }
+    const { doubles } = this.#space;
+    return { count: doubles[i], xx: doubles[i + 5], yy: doubles[i + 6], xy: doubles[i + 7] };
   }
 
   comoments(x: Float64Array, y: Float64Array): Comoments {
-    const space = this.#space;
-    const read = (first: Float64Array, second: Float64Array): Comoments =>
-      space.scoped(() => {
-        const state = space.zeros(Float64Array, 8);
-        const buffer = space.view(Float64Array, this.#y, Math.min(this.#n, BLOCK));
-        this.#stream(first, BLOCK, (from, rows, weights) => {
-          buffer.set(second.subarray(from, from + rows));
-          space.kernel.addComoments(this.#x, this.#y, weights, rows, state);
-        });
-        const sums = space.view(Float64Array, state, 8);
-        return { count: sums[0], xx: sums[5], yy: sums[6], xy: sums[7] };
-      });
-    const result = read(x, y);
-    const [unitX, unitY] = [inRange(result.xx) ? 1 : unitOf(x), inRange(result.yy) ? 1 : unitOf(y)];
-    return unitX === 1 && unitY === 1 ? result : read(divided(x, unitX), divided(y, unitY));
+    const result = this.#readPair(x, y);
+    const unitX = inRange(result.xx) ? 1 : unitOf(x);
+    const unitY = inRange(result.yy) ? 1 : unitOf(y);
+    return unitX === 1 && unitY === 1 ? result : this.#readPair(divided(x, unitX), divided(y, unitY));
   }
 
   /** Like `comoments` with a fixed `y`, which is centred once, so that a column without gaps needs only three sums. */
@@ -127,7 +131,7 @@ export class MomentScan {
     const [space, n] = [this.#space, this.#n];
     const { count, origin, offset, squares: yy, unit = 1 } = this.moments(y);
     if (this.#weights || count < n) return (x) => this.comoments(x, y);
-    const [centred, address] = [space.allocate(Float64Array, n), space.allocate(Float64Array, 3)];
+    const centred = space.allocate(Float64Array, n);
     const deviations = space.view(Float64Array, centred, n);
     let residue = 0;
     for (let i = 0; i < n; i++) {
@@ -135,15 +139,19 @@ export class MomentScan {
       residue += deviations[i];
     }
     return (x) => {
-      const sums = space.view(Float64Array, address, 3).fill(0);
+      const i = this.#clear(this.#state, 3);
       // A column whose mean is small beside its spread needs no shift.
       const shift = Math.abs(x[0]) < 2 * Math.max(Math.abs(x[n >> 1] - x[0]), Math.abs(x[n - 1] - x[0])) ? 0 : x[0];
-      const whole = this.#stream(x, BLOCK, (from, rows) =>
-        Boolean(space.kernel.addProducts(this.#x, centred + 8 * from, rows, shift, address)),
-      );
-      const [sum, squares, products] = sums;
-      if (!whole || !inRange(squares) || space.kernel.cancels(n, sum, squares)) return this.comoments(x, y);
-      return { count, xx: squares - sum * (sum / n), yy, xy: products - sum * (residue / n) };
+      for (let from = 0; from < n; from += BLOCK) {
+        const rows = this.#copy(x, from, BLOCK, this.#x);
+        if (!space.kernel.addProducts(this.#x, centred + 8 * from, rows, shift, this.#state))
+          return this.comoments(x, y);
+      }
+      const { doubles } = space;
+      const sum = doubles[i];
+      const squares = doubles[i + 1];
+      if (!inRange(squares) || space.kernel.cancels(n, sum, squares)) return this.comoments(x, y);
+      return { count, xx: squares - sum * (sum / n), yy, xy: doubles[i + 2] - sum * (residue / n) };
     };
   }
 }
