@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runApart } from './process.mjs';
-import { makeTable, SHAPES } from './tables.mjs';
+import { openBaselines, python } from './python.mjs';
+import { makeTable, SHAPES, saveTable } from './tables.mjs';
 import { timeCalls } from './timing.mjs';
 import { workloads } from './workloads.mjs';
 
@@ -32,15 +32,7 @@ const listing = `Workloads: ${known.join(' ')}\nShapes: ${Object.keys(SHAPES).jo
 if (flags.list) stop(listing, 0);
 if (unknown || !SHAPES[flags.shape ?? 'factors']) stop(`Unknown: ${unknown ?? flags.shape}\n${listing}`, 2);
 
-const python = process.env.FEATSIFT_PYTHON ?? 'python3';
-if (spawnSync(python, ['-c', 'import sklearn, pandas, scipy, polars']).status !== 0) {
-  stop(
-    `The baselines are not installed for ${python}. Get them with
-  micromamba create -n featsift-bench -c conda-forge scikit-learn pandas scipy polars pyarrow statsmodels pyspark
-then activate that environment, or set FEATSIFT_PYTHON to its interpreter.`,
-    1,
-  );
-}
+const baselines = openBaselines();
 
 function tableOf({ table }) {
   if (!table) return undefined;
@@ -52,24 +44,19 @@ function tableOf({ table }) {
 /** A baseline that takes more seconds than this gets one round. */
 const SLOW = 2;
 
-function inMemory(workload, table, folder) {
-  const { X, y } = makeTable(table);
+async function inMemory(workload, table, folder) {
+  const { rows, columns } = table;
   const path = join(folder, 'table.f64');
-  for (const column of [...X, y]) appendFileSync(path, column);
-  const run = (program, script, name) => {
-    const args = [join(import.meta.dirname, script), name, path, table.rows, table.columns];
-    return JSON.parse(runApart(program, args));
-  };
+  saveTable(path, makeTable(table));
+  const args = [join(import.meta.dirname, 'ours.mjs'), workload.name, path, rows, columns];
   const [ours, theirs] = [[], []];
   const best = () => ({ ...ours[0], ours: Math.min(...ours.map((result) => result.ours)) });
   // The two sides take turns, so that a busy moment on the machine does not fall on one alone.
   while (ours.length < Number(flags.rounds) && !(theirs[0] > SLOW)) {
-    ours.push(run(process.execPath, 'ours.mjs', workload.name));
-    try {
-      theirs.push(run(python, 'theirs.py', workload.python));
-    } catch (error) {
-      return { ...best(), failure: `the baseline fails: ${/^\w+Error.{0,60}/m.exec(error.stderr)?.[0]}` };
-    }
+    ours.push(JSON.parse(runApart(process.execPath, args)));
+    const result = await baselines.time({ python: workload.python, path, rows, columns });
+    if (result.failure) return { ...best(), ...result };
+    theirs.push(result.theirs);
   }
   return { ...best(), theirs: Math.min(...theirs) };
 }
@@ -105,3 +92,4 @@ for (const workload of workloads.filter(({ name, onRequest }) =>
     rmSync(folder, { recursive: true });
   }
 }
+baselines.close();

@@ -1,4 +1,5 @@
 // The tables that workloads run on. They are the same in every run.
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
@@ -72,4 +73,12 @@ export function makeTable({ rows, columns, shape = 'factors', target = 2 }) {
     y[row] = Math.floor((rank * target) / rows);
   });
   return { X, y };
+}
+
+export const asRecord = (X) => Object.fromEntries(X.map((column, j) => [`x${j}`, column]));
+
+/** The file holds the doubles of each column, then those of y. */
+export function saveTable(path, { X, y }) {
+  writeFileSync(path, '');
+  for (const column of [...X, y]) appendFileSync(path, column);
 }

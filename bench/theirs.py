@@ -1,6 +1,10 @@
-"""Times one baseline: theirs.py FILE.FUNCTION TABLE ROWS COLUMNS. Prints its fastest time in seconds."""
+"""Times baselines. Each line of input is a job in JSON, and each line of output its result: see python.mjs."""
 
+import contextlib
 import importlib
+import json
+import os
+import signal
 import sys
 import time
 import warnings
@@ -8,23 +12,48 @@ import warnings
 import numpy as np
 
 warnings.simplefilter("ignore")
-module, function = sys.argv[1].split(".")
-table = np.fromfile(sys.argv[2]).reshape(int(sys.argv[4]) + 1, int(sys.argv[3]))
-prepare = getattr(importlib.import_module(f"baselines.{module}"), function)
-X, y = table[:-1].T, table[-1]
 
 
-def fastest(call, seconds):
+def fastest(call, seconds, limit):
     times = []
-    while len(times) < 15 and (sum(times) < seconds or (len(times) < 2 and sum(times) < 4)):
+    while len(times) < 15 and (sum(times) < seconds or (len(times) < 2 and sum(times) < 4 * seconds)):
+        signal.setitimer(signal.ITIMER_REAL, 0 if times else limit)
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
+    signal.setitimer(signal.ITIMER_REAL, 0)
     return min(times)
 
 
-# The baseline gets whichever memory order suits it, unless it is too slow for that to matter.
-best = fastest(prepare(X, y), 1)
-if best < 3:
-    best = min(best, fastest(prepare(np.ascontiguousarray(X), y), 1))
-print(best)
+def measure(prepare, path, rows, columns, seconds=1, limit=0):
+    table = np.fromfile(path).reshape(columns + 1, rows)
+    X, y = table[:-1].T, table[-1]
+    best = fastest(prepare(X, y), seconds, limit)
+    # The baseline gets whichever memory order suits it, unless it is too slow for that to matter.
+    if best < 3 * seconds:
+        best = min(best, fastest(prepare(np.ascontiguousarray(X), y), seconds, 0))
+    return best
+
+
+for line in sys.stdin:
+    job = json.loads(line)
+    module, function = job.pop("python").split(".")
+    prepare = getattr(importlib.import_module(f"baselines.{module}"), function)
+    # A job has a process of its own, since only the end of one stops compiled code at the limit.
+    child = os.fork()
+    if child == 0:
+        os.setpgid(0, 0)
+        try:
+            result = {"theirs": measure(prepare, **job)}
+        except Exception as error:
+            result = {"failure": f"the baseline fails: {type(error).__name__} {str(error).splitlines()[0][:60]}"}
+        print(json.dumps(result), flush=True)
+        os._exit(0)
+    status = os.waitstatus_to_exitcode(os.wait()[1])
+    # The job's own workers would outlive it.
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(child, signal.SIGKILL)
+    if status == -signal.SIGALRM:
+        print(json.dumps({"theirs": job["limit"], "stopped": True}), flush=True)
+    elif status != 0:
+        print(json.dumps({"failure": f"the baseline ends with status {status}"}), flush=True)

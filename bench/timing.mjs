@@ -1,8 +1,8 @@
-/** The time of the first call and of the fastest, in seconds. It repeats for about two seconds, and at least once more if a call is short. */
-export async function timeCalls(call) {
+/** The time of the first call and of the fastest, in seconds. It repeats for about `seconds`, and at least once more if a call is short. */
+export async function timeCalls(call, seconds = 2) {
   const times = [];
   const spent = () => times.reduce((a, b) => a + b, 0);
-  while (times.length < 15 && (spent() < 2 || (times.length < 3 && spent() < 8))) {
+  while (times.length < 15 && (spent() < seconds || (times.length < 3 && spent() < 4 * seconds))) {
     const start = performance.now();
     await call();
     times.push((performance.now() - start) / 1000);

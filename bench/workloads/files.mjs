@@ -1,8 +1,7 @@
 // Whole processes, from a file on disk to printed scores.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeTable } from '../tables.mjs';
+import { makeTable, saveTable } from '../tables.mjs';
 
 const here = (path) => join(import.meta.dirname, path);
 const baselines = here('../baselines/files.py');
@@ -16,9 +15,8 @@ async function race({ python, fastest }, path, target, peer) {
 
 /** Python writes the file, so that it is as users have it. */
 const written = (name, writer) => (tools) => {
-  const { X, y } = makeTable(tools.table);
   const [raw, path] = [join(tools.folder, 'table.f64'), join(tools.folder, name)];
-  for (const column of [...X, y]) appendFileSync(raw, column);
+  saveTable(raw, makeTable(tools.table));
   execFileSync(tools.python, [baselines, writer, raw, path, String(tools.table.rows)]);
   return race(tools, path, 'y', 'with_polars');
 };
