@@ -31,7 +31,9 @@ const parquet = join(folder, 'input.parquet');
 
 const fastest = async (call) => (await timeCalls(call, SECONDS)).fastest;
 const print = (name, cells) => console.log(name.padEnd(28), cells.map((cell) => String(cell).padEnd(9)).join(' '));
-const wanted = (name) => asked.length === 0 || asked.includes(name);
+/** These grow a hundred forests or so, which takes minutes through any interface. They run when named. */
+const SLOW = /Boruta|Recursive|AutoSelector/;
+const wanted = (name) => (asked.length === 0 ? !SLOW.test(name) : asked.includes(name));
 
 /** Nanoseconds for a cell, or a dash where the method refuses this table or interface. */
 async function perCell(measure) {
@@ -39,7 +41,7 @@ async function perCell(measure) {
     const seconds = await measure();
     return seconds === undefined ? '-' : Number(((1e9 * seconds) / rows / width).toPrecision(2));
   } catch (error) {
-    if (/FeatsiftError/.test(error) || error.status === 2) return '-';
+    if (/FeatsiftError/.test(error) || /^error: (?!.*not foreseen)/.test(error.stderr)) return '-';
     throw error;
   }
 }
