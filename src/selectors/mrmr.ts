@@ -21,13 +21,16 @@ export interface MrmrFigures {
 const [DEFAULT_SHARE, DEFAULT_LIMIT] = [0.2, 50];
 
 function decide(candidate: Candidate, rank: number, count: number): Decision & Partial<MrmrFigures> {
-  const { feature, copyOf, ...figures } = candidate;
-  const overlap = figures.redundancy === undefined ? 'too low to compete' : `redundancy ${figure(figures.redundancy)}`;
-  const evidence = `relevance ${figure(figures.relevance)}, ${overlap}`;
-  if (rank > 0) return { feature, outcome: 'kept', reason: `chosen at step ${rank} (${evidence})`, ...figures, rank };
+  const { feature, copyOf, relevance, redundancy, score } = candidate;
+  const overlap = redundancy === undefined ? 'too low to compete' : `redundancy ${figure(redundancy)}`;
+  const evidence = `relevance ${figure(relevance)}, ${overlap}`;
+  if (rank > 0) {
+    const reason = `chosen at step ${rank} (${evidence})`;
+    return { feature, outcome: 'kept', reason, relevance, redundancy, score, rank };
+  }
   const reason =
     copyOf === undefined ? `not among the first ${count} chosen (${evidence})` : `a copy of ${quote(copyOf)}`;
-  return { feature, outcome: 'dropped', reason, ...figures };
+  return { feature, outcome: 'dropped', reason, relevance, redundancy, score };
 }
 
 /**

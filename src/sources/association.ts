@@ -15,7 +15,8 @@ export async function associationsWith(
   minOverlap: number,
 ): Promise<number[]> {
   const isText = (name: string): boolean => field(name).type === 'category';
-  const [categories, numbers] = [others.filter(isText), others.filter((name) => !isText(name))];
+  const texts = others.map(isText);
+  const [categories, numbers] = [others.filter((_, i) => texts[i]), others.filter((_, i) => !texts[i])];
   let ofCategories: number[];
   let ofNumbers: number[];
   if (isText(column)) {
@@ -29,5 +30,5 @@ export async function associationsWith(
     ofNumbers = (await summaries.comoments(numbers, column)).map((pair) => overlapCorrelation(pair, minOverlap));
   }
   let [category, number] = [0, 0];
-  return others.map((name) => (isText(name) ? ofCategories[category++] : ofNumbers[number++]));
+  return texts.map((text) => (text ? ofCategories[category++] : ofNumbers[number++]));
 }
