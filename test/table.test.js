@@ -101,6 +101,23 @@ describe('Arrow', () => {
     ]);
   });
 
+  test.each([
+    [new arrow.TimestampSecond(), -86_401n, '1969-12-30T23:59:59Z'],
+    [new arrow.TimestampMillisecond(), 1_709_251_200_123n, '2024-03-01T00:00:00.123Z'],
+    [new arrow.TimestampMicrosecond(), 1_709_251_200_123_999n, '2024-03-01T00:00:00.123Z'],
+    [new arrow.TimestampNanosecond(), 1_709_251_200_001_000_000n, '2024-03-01T00:00:00.001Z'],
+    [new arrow.DateMillisecond(), 1_709_251_200_000n, '2024-03-01'],
+  ])('a slice of %s and of booleans is read from its own start', (type, ticks, text) => {
+    const data = BigInt64Array.from(fill(12, (i) => (i === 11 ? ticks : 0n)));
+    const t = arrow.makeVector(arrow.makeData({ type, data, nullBitmap: Uint8Array.of(255, 0b1011) }));
+    const table = new arrow.Table({ t, b: vector(fill(12, (i) => (i === 9 ? null : i === 10))) });
+    expect(Table.from(table.slice(9)).toRecords()).toEqual([
+      { t: new Date(0), b: null },
+      { t: null, b: true },
+      { t: new Date(text), b: false },
+    ]);
+  });
+
   test('a column without values keeps its type', () => {
     const table = new arrow.Table({
       n: vector([1n]),

@@ -1,7 +1,7 @@
 // Apache Arrow's tables, known by their shape, so that the core does not load Arrow.
 import { FeatsiftError, quote } from '../error.js';
 import { type Adapter, cellFinder, columnsFromCells } from './adapter.js';
-import type { Column, NumericType } from './column.js';
+import type { Column } from './column.js';
 import { type ColumnValues, categoriesFromValues, columnFromValues } from './from-values.js';
 import { listNameOf } from './lists.js';
 
@@ -17,12 +17,14 @@ interface Type {
   readonly typeId: number;
   readonly precision?: number;
   readonly scale?: number;
+  readonly unit?: number;
   readonly dictionary?: Type;
   readonly children?: readonly { readonly name: string; readonly type: Type }[] | null;
 }
 
 interface Chunk {
   readonly type: Type;
+  readonly offset: number;
   readonly length: number;
   readonly nullCount: number;
   readonly values: Float64Array | BigInt64Array | BigUint64Array;
@@ -52,22 +54,43 @@ const isPlainNumber = ({ typeId, precision }: Type): boolean =>
 const isSparkVector = ({ children }: Type): boolean =>
   children?.map(({ name }) => name).join() === 'type,size,indices,values';
 
-/** The values of a numeric vector, or the indices of a dictionary, with NaN for null. Doubles are used in place. */
-function numbers({ data, length }: Vector): Float64Array {
+/** By a timestamp's unit: how many of them make a millisecond, where that is at least one. */
+const TICKS = [1n, 1n, 1000n, 1_000_000n];
+const [DAY, LATEST] = [86_400_000, 8.64e15];
+
+/**
+ * The values of a vector of numbers, booleans or times, or the indices of a dictionary, with NaN for null. A time in
+ * units below a millisecond is cut to milliseconds. Doubles are used in place.
+ */
+function numbers({ type, data, length }: Vector): Float64Array {
   if (data.length === 1 && data[0].nullCount === 0 && data[0].values instanceof Float64Array)
     return data[0].values.subarray(0, length);
   const result = new Float64Array(length);
+  const ticks = type.typeId === TIMESTAMP ? TICKS[type.unit as number] : 1n;
   let start = 0;
   for (const chunk of data) {
     const values = chunk.values.subarray(0, chunk.length);
-    if (values instanceof BigInt64Array || values instanceof BigUint64Array)
-      for (let i = 0; i < chunk.length; i++) result[start + i] = Number(values[i]);
+    if (type.typeId === BOOL)
+      for (let i = 0, bit = chunk.offset; i < chunk.length; i++, bit++)
+        result[start + i] = ((chunk.values[bit >> 3] as number) >> (bit & 7)) & 1;
+    else if (values instanceof BigInt64Array || values instanceof BigUint64Array)
+      for (let i = 0; i < chunk.length; i++) result[start + i] = Number(ticks > 1n ? values[i] / ticks : values[i]);
     else result.set(values, start);
     if (chunk.nullCount > 0)
       for (let i = 0; i < chunk.length; i++) if (!chunk.getValid(i)) result[start + i] = Number.NaN;
     start += chunk.length;
   }
   return result;
+}
+
+/** Milliseconds since 1970. Unit 0 is the day for a date, and the second for a timestamp. */
+function times(vector: Vector): Float64Array {
+  const { typeId, unit } = vector.type;
+  const factor = unit !== 0 ? 1 : typeId === DATE ? DAY : 1000;
+  const values = numbers(vector);
+  for (let i = 0; i < values.length; i++)
+    values[i] = Math.abs(values[i] * factor) <= LATEST ? values[i] * factor : Number.NaN;
+  return values;
 }
 
 /** A cell as JavaScript's own kind of value. What has no meaning as a feature, such as bytes or a map, becomes text. */
@@ -88,6 +111,8 @@ const cellsOf = (vector: Vector): ColumnValues => Array.from(vector, (cell) => p
 function columnsOf(name: string, vector: Vector): Column[] {
   const { type, data } = vector;
   if (isPlainNumber(type)) return [{ name, type: 'number', values: numbers(vector) }];
+  if (type.typeId === BOOL) return [{ name, type: 'boolean', values: numbers(vector) }];
+  if (type.typeId === DATE || type.typeId === TIMESTAMP) return [{ name, type: 'time', values: times(vector) }];
   const dictionary = type.typeId === DICTIONARY ? data[0]?.dictionary : undefined;
   if (dictionary && data.every((chunk) => chunk.dictionary === dictionary)) {
     const entries = columnFromValues(name, cellsOf(dictionary));
@@ -96,12 +121,7 @@ function columnsOf(name: string, vector: Vector): Column[] {
   }
   // A column without values would otherwise count as numbers.
   if (TEXTS.includes((type.dictionary ?? type).typeId)) return [categoriesFromValues(name, cellsOf(vector))];
-  const declared = ({ [BOOL]: 'boolean', [DATE]: 'time', [TIMESTAMP]: 'time' } as Record<number, NumericType>)[
-    type.typeId
-  ];
-  return columnsFromCells(name, cellsOf(vector)).map((column) =>
-    declared && 'values' in column ? { ...column, type: declared } : column,
-  );
+  return columnsFromCells(name, cellsOf(vector));
 }
 
 /** One element of each list of `list`, as a vector of the elements' own type. */

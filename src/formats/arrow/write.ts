@@ -16,10 +16,9 @@ import {
   TimestampMicrosecond,
   Utf8,
   util,
-  vectorFromArray,
 } from 'apache-arrow';
 import { arrowAdapter } from '../../table/arrow.js';
-import type { Column } from '../../table/column.js';
+import { type CategoryColumn, type Column, numbersOf } from '../../table/column.js';
 import type { Table } from '../../table/table.js';
 import type { Input } from '../input.js';
 import type { Output } from '../reader.js';
@@ -50,15 +49,30 @@ async function* encode(batches: AsyncIterable<RecordBatch>, writer: RecordBatchW
   return total ?? 0;
 }
 
-function dataOf(column: Column, from: number, to: number): Data {
-  if (column.type === 'category') {
-    const labels = Array.from(column.codes.subarray(from, to), (code) => column.levels[code] ?? null);
-    return vectorFromArray(labels, new Utf8()).data[0];
-  }
-  const values = column.values.subarray(from, to);
+function presence(values: Float64Array): { length: number; nullBitmap: Uint8Array } {
   const nullBitmap = new Uint8Array(Math.ceil(values.length / 64) * 8);
   for (let i = 0; i < values.length; i++) if (Number.isFinite(values[i])) nullBitmap[i >> 3] |= 1 << (i & 7);
-  const common = { length: values.length, nullBitmap };
+  return { length: values.length, nullBitmap };
+}
+
+/** Arrow's builder would encode a level again for every cell. */
+function textData(column: CategoryColumn): Data {
+  const { codes, levels } = column;
+  const encoded = new Map<number, Uint8Array>([[-1, new Uint8Array(0)]]);
+  const [encoder, valueOffsets] = [new TextEncoder(), new Int32Array(codes.length + 1)];
+  for (let i = 0; i < codes.length; i++) {
+    if (!encoded.has(codes[i])) encoded.set(codes[i], encoder.encode(levels[codes[i]]));
+    valueOffsets[i + 1] = valueOffsets[i] + (encoded.get(codes[i]) as Uint8Array).length;
+  }
+  const data = new Uint8Array(valueOffsets[codes.length]);
+  for (let i = 0; i < codes.length; i++) data.set(encoded.get(codes[i]) as Uint8Array, valueOffsets[i]);
+  return makeData({ ...presence(numbersOf(column)), type: new Utf8(), valueOffsets, data });
+}
+
+function dataOf(column: Column, from: number, to: number): Data {
+  if (column.type === 'category') return textData({ ...column, codes: column.codes.subarray(from, to) });
+  const values = column.values.subarray(from, to);
+  const common = presence(values);
   if (column.type === 'number') return makeData({ ...common, type: new Float64(), data: values });
   if (column.type === 'boolean') return makeData({ ...common, type: new Bool(), data: util.packBools(values) });
   const data = BigInt64Array.from(values, (time) => (Number.isFinite(time) ? BigInt(Math.round(time * 1000)) : 0n));
