@@ -6,6 +6,17 @@ import { read, readColumn } from './reading.js';
 const SEEDED = { seed: 4, numRuns: 60 };
 const integers = (count) => Array.from({ length: count }, (_, i) => i % 97);
 
+test.each([
+  ['2024-02-29', '2024-02-29T00:00:00.000Z'],
+  ['0050-12-31 23:59', '0050-12-31T23:59:00.000Z'],
+  ['1900-02-29', null],
+  ['2023-04-31', null],
+  ['2023-13-01', null],
+  ['2023-01-00', null],
+])('%s as a time is %s', async (text, expected) => {
+  expect(await readColumn([text], { types: { x: 'time' } })).toEqual(['time', expected]);
+});
+
 test('a late fraction is kept, and a late word is named with its row', async () => {
   expect((await readColumn([...integers(49_999), 2.6])).at(-1)).toBe(2.6);
   await expect(readColumn([...integers(49_999), 'lost'])).rejects.toThrow(

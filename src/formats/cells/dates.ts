@@ -11,7 +11,7 @@ const YEAR_MONTH = /^(?:((?:19|20)\d\d)[-/](\d\d)|([a-z]{3,9})[- ]((?:19|20)\d\d
 const LONGEST = 64;
 
 function monthOf(part: string): number {
-  if (/^\d\d?$/.test(part)) return Number(part);
+  if (part.length <= 2) return Number(part);
   return MONTHS.findIndex((month) => month.startsWith(part.toLowerCase())) + 1;
 }
 
@@ -21,16 +21,25 @@ function yearOf(part: string): number {
   return part.length === 4 ? Number(part) : Number.NaN;
 }
 
+const DAY = 86_400_000;
+/** `Date.UTC` takes a year below 100 for one of the 1900s. The calendar repeats after this many years and days. */
+const [CYCLE, CYCLE_DAYS] = [400, 146_097];
+
 function midnight(year: string, month: string, day: string): number {
-  const date = new Date(0);
-  date.setUTCFullYear(yearOf(year), monthOf(month) - 1, Number(day));
-  const exists = day.length <= 2 && date.getUTCMonth() === monthOf(month) - 1 && date.getUTCDate() === Number(day);
-  return exists ? date.getTime() : Number.NaN;
+  const y = yearOf(year) + CYCLE;
+  const m = monthOf(month);
+  const d = Number(day);
+  const time = Date.UTC(y, m - 1, d);
+  const exists = day.length <= 2 && m >= 1 && m <= 12 && d >= 1 && (d <= 28 || time < Date.UTC(y, m, 1));
+  return exists ? time - CYCLE_DAYS * DAY : Number.NaN;
 }
 
-function dayOf([a, first, b, second, c]: string[], order: DateOrder, assumed: boolean): number {
-  if (/^[a-z]/i.test(a)) return midnight(c, a, b);
-  const named = /^[a-z]/i.test(b);
+const isName = (part: string): boolean => part.charCodeAt(0) > 64;
+
+function dayOf(parts: string[], order: DateOrder, assumed: boolean): number {
+  const { 1: a, 2: first, 3: b, 4: second, 5: c } = parts;
+  if (isName(a)) return midnight(c, a, b);
+  const named = isName(b);
   if (!named && (first !== second || first.startsWith(',') || first === ' ')) return Number.NaN;
   if (a.length === 4) return midnight(a, b, c);
   if (named) return midnight(c, b, a);
@@ -42,14 +51,14 @@ function dayOf([a, first, b, second, c]: string[], order: DateOrder, assumed: bo
   return order === 'dmy' ? midnight(c, b, a) : midnight(c, a, b);
 }
 
-function clockOf([hour = '0', minute = '0', second = '0', fraction = '', half, sign, hours = '0', minutes = '0']: (
-  | string
-  | undefined
-)[]): number {
+function clockOf(parts: (string | undefined)[]): number {
+  const { 6: hour, 7: minute, 8: second = 0, 9: fraction, 10: half, 11: sign, 12: hours = 0, 13: minutes = 0 } = parts;
+  if (hour === undefined) return 0;
   if (Number(hour) > (half ? 12 : 24) || Number(minute) > 59 || Number(second) > 60) return Number.NaN;
   const ofDay = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour);
   const offset = (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
-  const milliseconds = Number(`${fraction.padEnd(3, '0').slice(0, 3)}.${fraction.slice(3)}`);
+  const milliseconds =
+    fraction === undefined ? 0 : Number(`${fraction.padEnd(3, '0').slice(0, 3)}.${fraction.slice(3)}`);
   return ((ofDay * 60 + Number(minute) - offset) * 60 + Number(second)) * 1000 + milliseconds;
 }
 
@@ -60,7 +69,7 @@ function clockOf([hour = '0', minute = '0', second = '0', fraction = '', half, s
 export function parseDate(text: string, order: DateOrder, assumed: boolean): number {
   if (text.length > LONGEST) return Number.NaN;
   const parts = DATE.exec(text);
-  if (parts) return dayOf(parts.slice(1, 6), order, assumed) + clockOf(parts.slice(6));
+  if (parts) return dayOf(parts, order, assumed) + clockOf(parts);
   const month = YEAR_MONTH.exec(text);
   if (month) return midnight(month[1] ?? month[4], month[2] ?? month[3], '1');
   return /^\d{8}$/.test(text) ? midnight(text.slice(0, 4), text.slice(4, 6), text.slice(6)) : Number.NaN;

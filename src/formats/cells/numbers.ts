@@ -53,7 +53,9 @@ export function parseNumber(text: string, mark: Mark): number {
   return /[\d\uff10-\uff19]/.test(text) ? (dressed(text, mark)?.value ?? Number.NaN) : Number.NaN;
 }
 
-export const isNumber = (text: string): boolean => MARKS.some((mark) => !Number.isNaN(parseNumber(text, mark)));
+/** The colon of a time of day, of which a column can have millions, rules a number out at once. */
+export const isNumber = (text: string): boolean =>
+  !text.includes(':') && MARKS.some((mark) => !Number.isNaN(parseNumber(text, mark)));
 
 /** The currency or percent sign of a number. */
 export const unitOf = (text: string, mark: Mark): string | undefined => dressed(text, mark)?.unit;
