@@ -35,8 +35,8 @@ export async function readBytes(file: FileLike, options?: ReadOptions): Promise<
 
 /** Writes CSV unless `format` says otherwise. */
 export async function writeBytes(data: TableLike, options?: WriteOptions): Promise<Blob> {
-  const { format = 'csv', signal } = checkOptions('writeBytes', writeOptions, options);
-  return blobOf(tableOutput(data, format), signal);
+  const { format = 'csv', ...run } = checkOptions('writeBytes', writeOptions, options);
+  return blobOf(tableOutput(data, format, run), run.signal);
 }
 
 /** The named columns of a file, with their cells as they came. Writes CSV unless `outFormat` says otherwise. */

@@ -58,6 +58,7 @@ const outputFormat = choice('csv', 'tsv', 'parquet', 'arrow', 'jsonl');
 export const writeOptions = {
   format: option(outputFormat, 'The format to write. By default, what the extension says.'),
   signal: runOptions.signal,
+  threads: runOptions.threads,
 };
 
 export const tableOptions = { ...readOptions, ...readContext };

@@ -1,4 +1,4 @@
-import { checkpoint } from '../compute/run.js';
+import { checkpoint, type Run, runOf } from '../compute/run.js';
 import { explainMemory, FeatsiftError } from '../error.js';
 import { type Field, fieldOf } from '../table/column.js';
 import { indexNames, unknownColumn } from '../table/names.js';
@@ -10,7 +10,7 @@ import { type Opened, open } from './read.js';
 import type { Output } from './reader.js';
 import { gapColumn } from './stack.js';
 
-type Writer = { write(batches: AsyncIterable<Table>, format: OutputFormat): Output };
+type Writer = { write(batches: AsyncIterable<Table>, format: OutputFormat, run: Run): Output };
 type Copier = { copy(input: Input, names: readonly string[], format: OutputFormat, options: Reading): Output };
 
 const WRITERS: Record<OutputFormat, () => Promise<Writer>> = {
@@ -35,14 +35,14 @@ function checkNames(names: readonly string[]): void {
   indexNames(names);
 }
 
-export async function* tableOutput(data: TableLike, format: OutputFormat): Output {
+export async function* tableOutput(data: TableLike, format: OutputFormat, run: Run): Output {
   const table = Table.from(data);
   checkNames(table.names);
   const { write } = await WRITERS[format]();
   async function* whole(): AsyncGenerator<Table> {
     yield table;
   }
-  return yield* write(whole(), format);
+  return yield* write(whole(), format, run);
 }
 
 /** The type of each name. Those that no selection recorded take a first reading of their columns. */
@@ -88,7 +88,7 @@ export async function* copyOutput(file: Input, names: readonly string[], format:
     const opened = await open(file, given);
     const copier = kindOf(opened.options.format) === kindOf(format) && COPIERS[kindOf(format)];
     if (copier) return yield* (await copier()).copy(opened.input, names, format, opened.options);
-    return yield* (await WRITERS[format]()).write(typedBatches(opened, names), format);
+    return yield* (await WRITERS[format]()).write(typedBatches(opened, names), format, runOf(given));
   } catch (error) {
     throw explainMemory(error);
   }

@@ -40,9 +40,9 @@ export async function columnNames(path: string | URL, options?: ReadOptions): Pr
 
 /** Writes CSV, TSV, Parquet, Arrow or JSON Lines. The old file stays whole until the new one is. */
 export async function writeTable(path: string | URL, data: TableLike, options?: WriteOptions): Promise<void> {
-  const { format, signal } = checkOptions('writeTable', writeOptions, options);
+  const { format, ...run } = checkOptions('writeTable', writeOptions, options);
   const { save, tableOutput } = await import('./save.js');
-  await save(pathOf(path), tableOutput(data, outputFormat(pathOf(path), format)), signal);
+  await save(pathOf(path), tableOutput(data, outputFormat(pathOf(path), format), run), run.signal);
 }
 
 /** Streams the named columns of one file into another, or into itself, with their cells as they came. */

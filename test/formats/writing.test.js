@@ -44,6 +44,18 @@ test.each(['csv', 'tsv', 'parquet', 'arrow', 'jsonl'])(
   30_000,
 );
 
+test.each(['csv', 'jsonl'])(
+  'workers write the same %s, with its empty rows',
+  async (format) => {
+    const cells = (cell) => Array.from({ length: 200_000 }, (_, i) => (i % 70_001 === 9 ? null : cell(i)));
+    const table = Table.from({ a: cells(Math.sqrt), b: cells((i) => -i), c: cells((i) => `null,${i % 7}`) });
+    const file = await writeBytes(table, { format, threads: 3 });
+    expect((await file.text()) === (await (await writeBytes(table, { format, threads: 1 })).text())).toBe(true);
+    expect(JSON.stringify(await read(file, { format })) === JSON.stringify(contents(table))).toBe(true);
+  },
+  30_000,
+);
+
 test('text that a spreadsheet would run is written as text, and reads back', async () => {
   const file = await writeBytes({ x: ['=SUM(A1)', '-5 (low)'] });
   expect(await file.text()).toBe("x\n'=SUM(A1)\n-5 (low)\n");

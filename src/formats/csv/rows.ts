@@ -85,8 +85,12 @@ export function evenRows(
   return { rows, fault };
 }
 
-/** Rows as text. One of nothing but blanks says NA, since a reader would skip it. */
+/** The first cell of a row of nothing but blanks, which a reader would skip. */
+export const FILLER = 'NA';
+
+export const quoteCell = (text: string, delimiter: string): string => Papa.unparse([[text]], { delimiter });
+
 export function joinRows(rows: readonly (readonly string[])[], delimiter: string): string {
-  const kept = rows.map((cells) => (cells.length > 0 && cells.every(isBlank) ? ['NA', ...cells.slice(1)] : cells));
+  const kept = rows.map((cells) => (cells.length > 0 && cells.every(isBlank) ? [FILLER, ...cells.slice(1)] : cells));
   return rows.length === 0 ? '' : `${Papa.unparse(kept as string[][], { delimiter, newline: '\n' })}\n`;
 }

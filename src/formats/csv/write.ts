@@ -1,14 +1,14 @@
-import type { Column } from '../../table/column.js';
+import type { Run } from '../../compute/run.js';
 import { indexNames } from '../../table/names.js';
 import type { Table } from '../../table/table.js';
-import { cellTexts, slicesOf } from '../cell-texts.js';
 import { FORMULA } from '../cells/cells.js';
 import type { Input } from '../input.js';
+import { linesOf } from '../lines/write.js';
 import type { OutputFormat, Reading } from '../options.js';
 import type { Output } from '../reader.js';
 import { MODE } from './csv-block.task.js';
 import { findDialect } from './dialect.js';
-import { joinRows } from './rows.js';
+import { FILLER, joinRows, quoteCell } from './rows.js';
 import { modesOf, scanBlocks } from './scan.js';
 
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
@@ -16,22 +16,14 @@ const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
 /** An apostrophe keeps a spreadsheet from running the text, and our reader takes it off again. */
 const defused = (text: string): string => (FORMULA.test(text) ? `'${text}` : text);
 
-const textsOf = (column: Column): ((row: number) => string) => cellTexts(column, '', defused);
-
-export async function* write(batches: AsyncIterable<Table>, format: OutputFormat): Output {
+export async function* write(batches: AsyncIterable<Table>, format: OutputFormat, run: Run): Output {
   const delimiter = format === 'tsv' ? '\t' : ',';
+  const spell = (text: string): string => quoteCell(defused(text), delimiter);
   let total: number | undefined;
   for await (const table of batches) {
     if (total === undefined) yield encode(joinRows([table.names.map(defused)], delimiter));
-    const columns = table.columns.map(textsOf);
-    for (const rows of slicesOf(table)) {
-      yield encode(
-        joinRows(
-          rows.map((row) => columns.map((text) => text(row))),
-          delimiter,
-        ),
-      );
-    }
+    const openings = table.names.map((_, j) => (j > 0 ? delimiter : ''));
+    yield* linesOf(table, { openings, ending: '\n', gap: '', spell, filler: FILLER }, run);
     total = (total ?? 0) + table.numRows;
   }
   return total ?? 0;
