@@ -3,34 +3,40 @@ import { logBetaKernel, logGammaKernel } from './gamma.js';
 const TINY = 1e-300;
 const MAX_TERMS = 1e6;
 
-/** 1 / (b₀ + a₁ / (b₁ + a₂ / (b₂ + …))) by Lentz's method. */
-function continuedFraction(a: (i: number) => number, b: (i: number) => number): number {
-  let value = b(0) || TINY;
-  let c = value;
-  let d = 0;
-  for (let i = 1; i < MAX_TERMS; i++) {
-    const numerator = a(i);
-    const denominator = b(i);
-    d = 1 / (denominator + numerator * d || TINY);
-    c = denominator + numerator / c || TINY;
-    value *= c * d;
-    if (Math.abs(c * d - 1) < 1e-15) break;
+/** b₀ + a₁ / (b₁ + a₂ / (b₂ + …)) by Lentz's method. */
+class Fraction {
+  value = TINY;
+  #c = TINY;
+  #d = TINY;
+
+  constructor(first: number) {
+    this.value = this.#c = first || TINY;
+    this.#d = 0;
   }
-  return 1 / value;
+
+  /** Takes the next a and b, and tells whether they left the value as it was. */
+  settles(a: number, b: number): boolean {
+    this.#d = 1 / (b + a * this.#d || TINY);
+    this.#c = b + a / this.#c || TINY;
+    this.value *= this.#c * this.#d;
+    return Math.abs(this.#c * this.#d - 1) < 1e-15;
+  }
 }
 
 const logComplement = (logP: number): number => Math.log1p(-Math.min(1, Math.exp(logP)));
 
+function logLowerBeta(a: number, b: number, x: number, y: number): number {
+  const fraction = new Fraction(1);
+  for (let i = 1; i < MAX_TERMS; i++) {
+    const m = i >> 1;
+    if (fraction.settles(((i & 1 ? -(a + m) * (a + b + m) : m * (b - m)) * x) / ((a + i - 1) * (a + i)), 1)) break;
+  }
+  return logBetaKernel(a, b, x, y) - Math.log(fraction.value * a);
+}
+
 /** ln of the regularized incomplete beta function Iₓ(a, b), where y = 1 − x (DLMF 8.17.22). */
 export function logIncompleteBeta(a: number, b: number, x: number, y: number): number {
-  const direct = (p: number, q: number, z: number, w: number): number => {
-    const term = (i: number): number => {
-      const m = i >> 1;
-      return ((i % 2 ? -(p + m) * (p + q + m) : m * (q - m)) * z) / ((p + i - 1) * (p + i));
-    };
-    return logBetaKernel(p, q, z, w) + Math.log(continuedFraction(term, () => 1) / p);
-  };
-  return x < (a + 1) / (a + b + 2) ? direct(a, b, x, y) : logComplement(direct(b, a, y, x));
+  return x < (a + 1) / (a + b + 2) ? logLowerBeta(a, b, x, y) : logComplement(logLowerBeta(b, a, y, x));
 }
 
 /** ln P(F > f), which stays informative far past where the probability itself underflows. */
@@ -47,11 +53,9 @@ export function logChiSquaredTail(statistic: number, df: number): number {
   if (statistic === Infinity) return -Infinity;
   const [a, x] = [df / 2, statistic / 2];
   if (x >= a + 1) {
-    const fraction = continuedFraction(
-      (i) => -i * (i - a),
-      (i) => x + 2 * i + 1 - a,
-    );
-    return logGammaKernel(a, x) + Math.log(fraction);
+    const fraction = new Fraction(x + 1 - a);
+    for (let i = 1; i < MAX_TERMS; i++) if (fraction.settles(-i * (i - a), x + 2 * i + 1 - a)) break;
+    return logGammaKernel(a, x) - Math.log(fraction.value);
   }
   let series = 1 / a;
   for (let i = 1, term = series; term > series * 1e-17; i++) {

@@ -14,21 +14,25 @@ export const DropDuplicateFeatures = defineSelector({
 
   async select({ summaries, features }, options) {
     const keep = new Set(options.keep);
-    const order = features.toSorted((a, b) => Number(keep.has(b)) - Number(keep.has(a)));
+    const order = [...features.filter((name) => keep.has(name)), ...features.filter((name) => !keep.has(name))];
     const originals = await summaries.originals(order);
-    const keepers = new Map(order.map((name, j) => [name, keep.has(name) ? name : order[originals[j]]]));
-    const copies = new Map(features.map((name) => [name, [] as string[]]));
-    for (const [name, keeper] of keepers) if (keeper !== name) copies.get(keeper)?.push(name);
+    const copies = new Map<string, string[]>();
+    order.forEach((name, j) => {
+      if (originals[j] === j || keep.has(name)) return;
+      const keeper = order[originals[j]];
+      copies.get(keeper)?.push(name) ?? copies.set(keeper, [name]);
+    });
 
-    const decisions = features.map((feature): Decision & { keeper?: string } => {
-      const [keeper = feature, count] = [keepers.get(feature), copies.get(feature)?.length];
+    const decisions = order.map((feature, j): Decision & { keeper?: string } => {
+      const keeper = keep.has(feature) ? feature : order[originals[j]];
       if (keeper !== feature) return { feature, outcome: 'dropped', reason: `a copy of ${quote(keeper)}`, keeper };
+      const count = copies.get(feature)?.length;
       const alone = keep.has(feature) ? 'kept on request' : 'has no copy';
       return { feature, outcome: 'kept', reason: count ? `stands for ${counted(count, 'copy', 'copies')}` : alone };
     });
-    const groups: CorrelatedGroup[] = [...copies].flatMap(([kept, dropped]) =>
-      dropped.length > 0 ? { kept, dropped } : [],
-    );
+    const groups = features
+      .filter((name) => copies.has(name))
+      .map((kept): CorrelatedGroup => ({ kept, dropped: copies.get(kept) as string[] }));
     const none = 'No column is an exact copy of another. Correlated selection finds those that nearly are.';
     return { decisions, details: { groups }, notes: groups.length === 0 ? [none] : [] };
   },

@@ -97,6 +97,7 @@ async function setAside(
   rows: number,
 ): Promise<Skipped[]> {
   const takes = new Set(accepts.features);
+  const takesNumbers = takes.has('number');
   const text =
     takes.has('category') && !takes.has('identifier') ? fields.filter(({ type }) => type === 'category') : [];
   const limit = identifierLimit(rows);
@@ -108,14 +109,12 @@ async function setAside(
         )
       : [];
   const identifiers = new Set(text.filter((_, i) => levels[i] > limit));
-  return fields.flatMap((field) => {
-    if (identifiers.has(field)) return { feature: field.name, reason: 'an identifier: text that differs in most rows' };
-    if (takes.has(field.type === 'category' ? 'category' : 'number')) return [];
-    return {
-      feature: field.name,
-      reason: field.type === 'category' ? 'text, where numbers are needed' : 'not a category',
-    };
-  });
+  function flaw(field: Field): string | undefined {
+    if (field.type !== 'category') return takesNumbers ? undefined : 'not a category';
+    if (identifiers.has(field)) return 'an identifier: text that differs in most rows';
+    return takes.has('category') ? undefined : 'text, where numbers are needed';
+  }
+  return fields.filter(flaw).map((field) => ({ feature: field.name, reason: flaw(field) as string }));
 }
 
 function fieldFinder({ fields, table }: Source): (name: string) => Field {
@@ -135,8 +134,8 @@ export async function openStudy<Need extends TargetNeed>(
   checkRequest(request, y);
   let { source, roles } = assignRoles(data, { target: y, weights, groups });
   const field = fieldFinder(source);
-  const withRole = new Set(Object.values(roles).flatMap((name) => (name === undefined ? [] : field(name))));
-  const inputs = source.fields.filter((input) => !withRole.has(input));
+  const withRole = [...new Set(Object.values(roles))].flatMap((name) => (name === undefined ? [] : field(name)));
+  const inputs = source.fields.filter((input) => !withRole.includes(input));
   const examined = request.examine?.(inputs.map(({ name }) => name)).map(field) ?? inputs;
   if (roles.weights !== undefined && field(roles.weights).type === 'category') {
     throw new FeatsiftError('INVALID_DATA', `The weights ${quote(roles.weights)} are text, not numbers.`);

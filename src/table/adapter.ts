@@ -20,6 +20,14 @@ export function columnsFromCells(name: string, cells: ColumnValues): Column[] {
   return columns.map((column) => ({ ...column, spelling }));
 }
 
+export function columnsFromAll(names: readonly string[], cells: readonly ColumnValues[]): Column[] {
+  const columns: Column[] = [];
+  // `flatMap` takes several times as long, which shows on a wide table.
+  for (let j = 0; j < names.length; j++)
+    for (const column of columnsFromCells(names[j], cells[j])) columns.push(column);
+  return columns;
+}
+
 /** Gives the function that finds the cells of any of `names`, or of an element of one that is a list. */
 export function cellFinder(
   names: readonly string[],

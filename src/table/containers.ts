@@ -1,5 +1,5 @@
 import { counted, FeatsiftError, quote } from '../error.js';
-import { type Adapter, cellFinder, columnsFromCells } from './adapter.js';
+import { type Adapter, cellFinder, columnsFromAll } from './adapter.js';
 import { type ArrowTable, arrowAdapter, isArrowTable } from './arrow.js';
 import { type ColumnValues, isList } from './from-values.js';
 import { positionalName } from './names.js';
@@ -20,7 +20,7 @@ function columnRecord(data: ColumnRecord): Adapter<ColumnRecord> {
     throw new FeatsiftError('INVALID_DATA', `Column ${quote(name)} must be an array or a typed array.`);
   };
   return {
-    columns: () => names.flatMap((name) => columnsFromCells(name, cellsOf(name))),
+    columns: () => columnsFromAll(names, names.map(cellsOf)),
     select(wanted) {
       const find = cellFinder(names, cellsOf);
       return Object.fromEntries(wanted.map((name) => [name, find(name)]));
@@ -76,8 +76,7 @@ function rowRecords(rows: readonly Record<string, unknown>[]): Adapter<RowRecord
     regular[i] ? Object.values(rows[i]) : names.map((name) => cell(rows[i], name));
   return {
     numRows: rows.length,
-    columns: () =>
-      transpose(rows.length, names.length, valuesAt).flatMap((cells, j) => columnsFromCells(names[j], cells)),
+    columns: () => columnsFromAll(names, transpose(rows.length, names.length, valuesAt)),
     select(wanted) {
       if (rows.length === 0) return [];
       const columns = wanted.map(cellFinder(names, (name) => rows.map((row) => cell(row, name))));
@@ -97,7 +96,10 @@ function rowArrays(rows: RowArrays): Adapter<RowArrays> {
   return {
     numRows: rows.length,
     columns: () =>
-      transpose(rows.length, width, (i) => rows[i]).flatMap((cells, j) => columnsFromCells(names[j], cells)),
+      columnsFromAll(
+        names,
+        transpose(rows.length, width, (i) => rows[i]),
+      ),
     select(wanted) {
       const positions = new Map(names.map((name, j) => [name, j]));
       const columns = wanted.map(cellFinder(names, (name) => rows.map((row) => row[positions.get(name) as number])));

@@ -21,6 +21,14 @@ function unitOf(values: Float64Array): number {
 const divided = (values: Float64Array, unit: number): Float64Array =>
   unit === 1 ? values : values.map((value) => value / unit);
 
+/** What to take off the `n` values from `first` on: nothing if their mean seems small beside their spread. */
+function shiftFor(values: Float64Array, first: number, n: number): number {
+  const x = values[first];
+  return Math.abs(x) < 2 * Math.max(Math.abs(values[first + (n >> 1)] - x), Math.abs(values[first + n - 1] - x))
+    ? 0
+    : x;
+}
+
 /** Streams columns of `n` rows through the moments kernel. Some methods give a function to call for each column. */
 export class MomentScan {
   readonly #space: Workspace<Exports>;
@@ -140,10 +148,10 @@ export class MomentScan {
     }
     return (x) => {
       const i = this.#clear(this.#state, 3);
-      // A column whose mean is small beside its spread needs no shift.
-      const shift = Math.abs(x[0]) < 2 * Math.max(Math.abs(x[n >> 1] - x[0]), Math.abs(x[n - 1] - x[0])) ? 0 : x[0];
+      let shift = 0;
       for (let from = 0; from < n; from += BLOCK) {
         const rows = this.#copy(x, from, BLOCK, this.#x);
+        if (from === 0) shift = shiftFor(space.doubles, this.#x >>> 3, rows);
         if (!space.kernel.addProducts(this.#x, centred + 8 * from, rows, shift, this.#state))
           return this.comoments(x, y);
       }

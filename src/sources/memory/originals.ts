@@ -18,30 +18,33 @@ function sameCells(a: Float64Array, b: Float64Array): boolean {
   return true;
 }
 
-/** Most columns already differ from all others in this many rows, spread over the table. */
-const GLANCE = 64;
+/** Most columns already differ from all others in a few runs of rows, spread over the table. */
+const [RUNS, RUN] = [6, 4];
 
 /** For each feature, the position of the first with the same cells. Only columns with equal hashes are compared. */
 export async function findOriginals(frame: Frame, features: readonly string[]): Promise<number[]> {
   frame.checkCells(features.length);
-  const hashes = (names: readonly string[], part: (values: Float64Array) => Float64Array): Promise<string[]> =>
-    frame.scan('copies', kernel, names, (space) => (name) => {
-      const { kind, values } = canonical(frame, name);
-      const cells = part(values);
-      return `${space.scoped(() => space.kernel.fingerprint(space.put(cells), cells.length))} ${kind}`;
-    });
-  const glimpse = new Float64Array(GLANCE);
-  const glances = await hashes(features, (values) => {
-    for (let i = 0; i < GLANCE; i++) glimpse[i] = values[Math.floor((i * values.length) / GLANCE)];
-    return glimpse;
+  const { rows } = frame.size;
+  const glanced = Int32Array.from(
+    { length: RUNS * RUN },
+    (_, i) => (Math.floor(Math.floor(i / RUN) * (rows / RUNS)) + (i % RUN)) % rows,
+  );
+  const glances = await frame.scan('copies', kernel, features, (space) => {
+    const glimpse = space.allocate(Float64Array, glanced.length);
+    return (name) => {
+      const { values } = canonical(frame, name);
+      const { doubles } = space;
+      for (let i = 0; i < glanced.length; i++) doubles[(glimpse >>> 3) + i] = values[glanced[i]];
+      return space.kernel.fingerprint(glimpse, glanced.length) & 0x3fffffff;
+    };
   });
-  const times = new Map<string, number>();
+  const times = new Map<number, number>();
   for (const key of glances) times.set(key, (times.get(key) ?? 0) + 1);
   const suspects = [...features.keys()].filter((j) => (times.get(glances[j]) as number) > 1);
-  const keys = await hashes(
-    suspects.map((j) => features[j]),
-    (values) => values,
-  );
+  const keys = await frame.scan('copies', kernel, suspects, (space) => (j) => {
+    const { kind, values } = canonical(frame, features[j]);
+    return `${space.scoped(() => space.kernel.fingerprint(space.put(values), rows))} ${kind}`;
+  });
 
   const originals = [...features.keys()];
   const byHash = new Map<string, number[]>();
