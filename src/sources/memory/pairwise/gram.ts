@@ -27,16 +27,9 @@ export async function meanProducts(frame: Frame, vectors: Vectors): Promise<Floa
   const p = vectors.columns.length;
   const roots = frame.weights?.map((w) => Math.sqrt(w / weight)) ?? new Float64Array(rows).fill(Math.sqrt(1 / rows));
   const depth = 512 * Math.floor(SLAB_CELLS / 512 / (p > BLOCK ? 2 * BLOCK : p));
-  const slabs: { i: number; j: number; from: number; to: number }[] = [];
+  const slabs: { i: number; j: number; from: number }[] = [];
   for (let i = 0; i < p; i += BLOCK) {
-    for (let j = i; j < p; j += BLOCK) {
-      for (let from = 0, to = 0; from < rows; from = to) {
-        // The last slabs shrink, so that the threads finish together.
-        const share = p - i > BLOCK ? depth : 256 * Math.max(1, Math.round((rows - from) / 3 / 256));
-        to = Math.min(rows, from + Math.min(depth, share));
-        slabs.push({ i, j, from, to });
-      }
-    }
+    for (let j = i; j < p; j += BLOCK) for (let from = 0; from < rows; from += depth) slabs.push({ i, j, from });
   }
   const products = new Float64Array(p * p);
 
@@ -53,12 +46,14 @@ export async function meanProducts(frame: Frame, vectors: Vectors): Promise<Floa
   }
 
   function add(tiles: Float64Array, index: number): void {
-    const { i, j, from, to } = slabs[index];
-    const block = underWay.get(i * p + j) ?? { sums: new Float64Array(tiles.length), missing: rows };
+    const { i, j } = slabs[index];
+    const block = underWay.get(i * p + j) ?? {
+      sums: new Float64Array(tiles.length),
+      missing: Math.ceil(rows / depth),
+    };
     underWay.set(i * p + j, block);
     addScaled(block.sums, 1, tiles);
-    block.missing -= to - from;
-    if (block.missing > 0) return;
+    if (--block.missing > 0) return;
     untile(block.sums, i, j);
     underWay.delete(i * p + j);
   }
@@ -69,9 +64,9 @@ export async function meanProducts(frame: Frame, vectors: Vectors): Promise<Floa
       count: slabs.length,
       cost: frame.cost(p, p / 30),
       item(index) {
-        const { i, j, from, to } = slabs[index];
-        const right = i !== j ? part(vectors, j, from, to) : undefined;
-        return { left: part(vectors, i, from, to), right, roots: roots.subarray(from, to) };
+        const { i, j, from } = slabs[index];
+        const right = i !== j ? part(vectors, j, from, from + depth) : undefined;
+        return { left: part(vectors, i, from, from + depth), right, roots: roots.subarray(from, from + depth) };
       },
       keep: add,
     }),
