@@ -8,7 +8,8 @@ import { openSource, type SqlSource } from '../source.js';
 import { startDuckDB } from './engine.js';
 import { findFiles } from './files.js';
 import { viewText } from './text-files.js';
-import { type View, viewJson, viewParquet } from './typed-files.js';
+import { viewJson, viewParquet } from './typed-files.js';
+import type { View } from './view.js';
 import { writeColumns } from './write.js';
 
 const SIGNATURE_BYTES = 256;

@@ -13,8 +13,8 @@ import { alias, type Declared } from '../columns.js';
 import { type Engine, query } from '../engine.js';
 import { type Census, takeCensus, trimmed } from './census.js';
 import { fileList } from './files.js';
-import type { View } from './typed-files.js';
 import { conversion, hasNACode, typeOf } from './typing.js';
+import { storedCopy, type View } from './view.js';
 
 const BUFFER_BYTES = 1 << 23;
 
@@ -88,14 +88,6 @@ export async function viewText(engine: Engine, files: readonly string[], reading
   });
   const items = typed.map(([expression], j) => `${expression} AS ${alias(j)}`);
   await engine.execute(`CREATE VIEW input AS SELECT ${items.join(', ')} FROM spelt`, reading);
-
-  let loading: Promise<void> | undefined;
-  const load = async (run: Run): Promise<void> => {
-    // A load that another call's abort has stopped is begun again.
-    const start = (): Promise<void> => engine.execute('CREATE TABLE loaded AS SELECT * FROM input', run);
-    loading = loading ? loading.catch(start) : start();
-    await loading;
-  };
   const declared = names.map((name, j): Declared => [name, typed[j][1]]);
-  return { declared, from: 'input', spelt: 'spelt', table: { from: 'loaded', load } };
+  return { declared, from: 'input', spelt: 'spelt', table: storedCopy(engine, 'input') };
 }

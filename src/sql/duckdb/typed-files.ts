@@ -4,24 +4,12 @@ import { FeatsiftError, quote } from '../../error.js';
 import { alias, type Declared } from '../columns.js';
 import { type Engine, query } from '../engine.js';
 import { fileList } from './files.js';
-
-/** Files as DuckDB reads them: a view whose columns are named by `alias`. */
-export interface View {
-  readonly declared: Declared[];
-  readonly from: string;
-  /** What to query for statistics, where `from` is too slow to be read many times. */
-  readonly table?: { readonly from: string; load(run: Run): Promise<void> };
-  /** The same columns with the spelling that they had, if the files are text. */
-  readonly spelt?: string;
-}
+import { storedCopy, type View } from './view.js';
 
 async function createView(engine: Engine, reader: string, run: Run): Promise<View> {
   const declared = await query<Declared>(engine, `DESCRIBE SELECT * FROM ${reader}`, run);
-  await engine.execute(
-    `CREATE VIEW input(${declared.map((_, i) => alias(i)).join(', ')}) AS SELECT * FROM ${reader}`,
-    run,
-  );
-  return { declared, from: 'input' };
+  // Not a stored view, which DuckDB binds for every statement in a time that grows with the square of its columns.
+  return { declared, from: `${reader} AS input(${declared.map((_, i) => alias(i)).join(', ')})` };
 }
 
 /** A file's own names for its columns. DuckDB changes one that is empty, or that differs from another only in case. */
@@ -56,7 +44,7 @@ export async function viewJson(engine: Engine, files: readonly string[], run: Ru
     if (type !== 'JSON') continue;
     const [[example] = []] = await query(
       engine,
-      `SELECT ${alias(i)} FROM input WHERE ${alias(i)} IS NOT NULL LIMIT 1`,
+      `SELECT ${alias(i)} FROM ${view.from} WHERE ${alias(i)} IS NOT NULL LIMIT 1`,
       run,
     );
     if (example === undefined) continue;
@@ -65,5 +53,5 @@ export async function viewJson(engine: Engine, files: readonly string[], run: Ru
       `Column ${quote(name)} holds several kinds of value. Give it one, and null for a gap.`,
     );
   }
-  return view;
+  return { ...view, table: storedCopy(engine, view.from) };
 }

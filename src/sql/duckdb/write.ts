@@ -6,7 +6,7 @@ import { replacePath } from '../../node/replace.js';
 import { SYNTAX } from '../../table/sql-syntax.js';
 import type { SqlColumn } from '../columns.js';
 import type { Engine } from '../engine.js';
-import type { View } from './typed-files.js';
+import type { View } from './view.js';
 
 const { name: quoted, text } = SYNTAX.duckdb;
 
