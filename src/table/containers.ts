@@ -57,6 +57,9 @@ function transpose(count: number, width: number, rowAt: (row: number) => ColumnV
   });
 }
 
+/** Engines keep a record with more keys as a hash table, whose values are slower to list than to look up. */
+const FEW_KEYS = 128;
+
 function rowRecords(rows: readonly Record<string, unknown>[]): Adapter<RowRecords> {
   const keys = new Set<string>();
   let first: string[] | undefined;
@@ -73,7 +76,7 @@ function rowRecords(rows: readonly Record<string, unknown>[]): Adapter<RowRecord
   const names = [...keys];
   const cell = (row: Record<string, unknown>, name: string): unknown => (Object.hasOwn(row, name) ? row[name] : null);
   const valuesAt = (i: number): unknown[] =>
-    regular[i] ? Object.values(rows[i]) : names.map((name) => cell(rows[i], name));
+    regular[i] && names.length <= FEW_KEYS ? Object.values(rows[i]) : names.map((name) => cell(rows[i], name));
   return {
     numRows: rows.length,
     columns: () => columnsFromAll(names, transpose(rows.length, names.length, valuesAt)),

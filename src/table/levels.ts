@@ -1,4 +1,4 @@
-import type { Column } from './column.js';
+import { type Column, columnLength } from './column.js';
 
 /** One distinct value of a column: text, a number (times and booleans too), or null for being missing. */
 export type Label = string | number | null;
@@ -16,36 +16,45 @@ export function compareLabels(a: Label, b: Label): number {
   return a < b ? -1 : Number(a > b);
 }
 
-/** Takes each distinct value as a level. Gives undefined as soon as there are more than `limit`. */
-export function codeLevels(column: Column): Coded;
-export function codeLevels(column: Column, limit: number): Coded | undefined;
-export function codeLevels(column: Column, limit = Infinity): Coded | undefined {
-  const values = column.type === 'category' ? column.codes : column.values;
-  const codes = new Int32Array(values.length);
-  const found: Label[] = [];
+/** Writes each row's position among the distinct values in order of appearance, and gives those, up to `limit` + 1. */
+function firstSeen(values: Float64Array | Int32Array, codes: Int32Array, limit: number): number[] {
+  const found: number[] = [];
   const slots = values.length > 1024 ? 1024 : 16;
   const small = new Int32Array(slots).fill(-1);
   const others = new Map<number, number>();
-  const add = (value: number): number => {
-    if (Number.isNaN(value)) return found.push(null) - 1;
-    return found.push(column.type === 'category' ? (column.levels[value] ?? null) : value + 0) - 1;
-  };
   for (let row = 0; row < values.length && found.length <= limit; row++) {
     const value = values[row];
     const slot = value & (slots - 1);
     if (slot === value) {
-      if (small[slot] < 0) small[slot] = add(value);
+      if (small[slot] < 0) small[slot] = found.push(slot) - 1;
       codes[row] = small[slot];
     } else {
       const key = Number.isFinite(value) ? value : Number.NaN;
-      if (!others.has(key)) others.set(key, add(key));
+      if (!others.has(key)) others.set(key, found.push(key) - 1);
       codes[row] = others.get(key) as number;
     }
   }
-  if (found.length > limit) return undefined;
-  const order = found.map((_, code) => code).sort((a, b) => compareLabels(found[a], found[b]));
+  return found;
+}
+
+function recode(codes: Int32Array, order: readonly number[]): Int32Array {
   const rank = new Int32Array(order.length);
   for (let i = 0; i < order.length; i++) rank[order[i]] = i;
   for (let row = 0; row < codes.length; row++) codes[row] = rank[codes[row]];
-  return { codes, labels: order.map((code) => found[code]) };
+  return codes;
+}
+
+/** Takes each distinct value as a level. Gives undefined as soon as there are more than `limit`. */
+export function codeLevels(column: Column): Coded;
+export function codeLevels(column: Column, limit: number): Coded | undefined;
+export function codeLevels(column: Column, limit = Infinity): Coded | undefined {
+  const codes = new Int32Array(columnLength(column));
+  const values = firstSeen(column.type === 'category' ? column.codes : column.values, codes, limit);
+  if (values.length > limit) return undefined;
+  const found = values.map((value): Label => {
+    if (Number.isNaN(value)) return null;
+    return column.type === 'category' ? (column.levels[value] ?? null) : value;
+  });
+  const order = found.map((_, code) => code).sort((a, b) => compareLabels(found[a], found[b]));
+  return { codes: recode(codes, order), labels: order.map((code) => found[code]) };
 }
