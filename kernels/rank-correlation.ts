@@ -126,7 +126,7 @@ export function kendall(x: usize, order: usize, present: i32, y: usize, n: i32, 
   let untiedX: i64 = 0;
   let tiedY: i64 = 0;
   // Rows tied in x are all compared with the earlier ones before any of them is inserted.
-  for (let i = 0; i < present; ) {
+  for (let i = 0; i < present;) {
     const level = get<i32>(x, get<i32>(order, i));
     let size = 0;
     do {

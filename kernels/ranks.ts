@@ -17,7 +17,7 @@ export function concordance(x: usize, classes: usize, weights: usize, n: i32, ou
   let negatives: f64 = 0;
   let positives: f64 = 0;
   let pairs: f64 = 0;
-  for (let i = 0; i < count; ) {
+  for (let i = 0; i < count;) {
     const value = get<f64>(values, i);
     let tied: f64 = 0;
     let tiedPositives: f64 = 0;

@@ -14,7 +14,7 @@ export async function bundleCommand() {
     bundle: true,
     format: 'cjs',
     platform: 'node',
-    target: 'es2023',
+    target: 'es2025',
     external: external,
     // That entry cannot be required.
     alias: { 'linkedom/worker': 'linkedom' },

@@ -8,7 +8,7 @@ async function bundled(path, format) {
     bundle: true,
     minify: true,
     format,
-    target: 'es2023',
+    target: 'es2025',
     write: false,
     metafile: true,
     // The worker draws no PNG, and nothing else in it asks where its module is.

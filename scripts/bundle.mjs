@@ -25,7 +25,7 @@ await Promise.all([
     external,
     minifyWhitespace: true,
     lineLimit: 240,
-    target: 'es2023',
+    target: 'es2025',
   }),
   bundleCommand(),
   bundlePage(),

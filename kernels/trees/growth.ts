@@ -114,7 +114,7 @@ export function growTree(tree: i32, root: i32): void {
   drawBag(tree);
   forgetLastTree();
   v128.store(waiting, i32x4(root, 0, bagSize, 0));
-  for (let count = 1; count > 0; ) {
+  for (let count = 1; count > 0;) {
     const next = at<v128>(waiting, --count);
     const node = nodeAt(get<i32>(next, 0));
     const start = get<i32>(next, 1);

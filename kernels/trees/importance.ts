@@ -52,7 +52,7 @@ function findOwnLosses(root: i32, rows: usize, count: i32): void {
 /** Follows row i of `outside`, and places a walker wherever a permutation first leads it astray. Gives how many wait. */
 function findStrays(root: i32, outside: usize, count: i32, i: i32, waiting: i32): i32 {
   const row = get<i32>(outside, i);
-  for (let node = nodeAt(root); get<i32>(node, FEATURE) != LEAF; ) {
+  for (let node = nodeAt(root); get<i32>(node, FEATURE) != LEAF;) {
     const feature = get<i32>(node, FEATURE);
     if (get<i32>(steps, feature) == 0) set<i32>(steps, feature, 1 + randomBelow(count - 1));
     const donor = get<i32>(outside, i + get<i32>(steps, feature));

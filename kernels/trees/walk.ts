@@ -46,7 +46,7 @@ function step(count: i32, x: usize, n: i32, byValue: bool): void {
  * is 0.
  */
 export function walk(count: i32, x: usize, n: i32): void {
-  for (let walking = count; walking > 0; ) {
+  for (let walking = count; walking > 0;) {
     // Apart from the steps, because loads do not overtake a store whose address is not yet known.
     const arrived = count - walking;
     let onward = 0;

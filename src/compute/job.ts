@@ -65,7 +65,7 @@ export class Job<Shared, Item, Result, Exports = unknown> {
     if (count === 0) return results;
     const helpers = this.#recruit(count, cost);
     let [next, done] = [0, 0];
-    const { promise: finished, resolve, reject } = deferred();
+    const { promise: finished, resolve, reject } = Promise.withResolvers<void>();
     const fail = (error: unknown): void => {
       [next, done] = [count, Infinity];
       reject(error);
@@ -142,8 +142,7 @@ export class Job<Shared, Item, Result, Exports = unknown> {
 
   /** Resolves to false if the worker cannot set up, and the other threads then do its share. */
   #open(thread: Thread, script: string): Promise<boolean> {
-    const task = taskIds.get(script) ?? taskIds.size;
-    taskIds.set(script, task);
+    const task = taskIds.getOrInsert(script, taskIds.size);
     const known = thread.tasks.has(task);
     thread.tasks.add(task);
     thread.hold();
@@ -153,12 +152,6 @@ export class Job<Shared, Item, Result, Exports = unknown> {
       () => false,
     );
   }
-}
-
-function deferred(): { promise: Promise<void>; resolve(): void; reject(error: unknown): void } {
-  const ends = { resolve: (): void => {}, reject: (_: unknown): void => {} };
-  const promise = new Promise<void>((resolve, reject) => Object.assign(ends, { resolve, reject }));
-  return { promise, ...ends };
 }
 
 /** Runs `work` with a job, and closes the job after it. */

@@ -100,17 +100,8 @@ const REUSABLE_BYTES = 48 << 20;
 const modules = new WeakMap<Kernel<unknown>, WebAssembly.Module>();
 const spares = new WeakMap<WebAssembly.Module, { deref(): Workspace<unknown> | undefined }>();
 
-export function compile(kernel: Kernel<unknown>): WebAssembly.Module {
-  let module = modules.get(kernel);
-  if (!module) {
-    const text = atob(kernel.base64);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    module = new WebAssembly.Module(bytes);
-    modules.set(kernel, module);
-  }
-  return module;
-}
+export const compile = (kernel: Kernel<unknown>): WebAssembly.Module =>
+  modules.getOrInsertComputed(kernel, () => new WebAssembly.Module(Uint8Array.fromBase64(kernel.base64)));
 
 /** An empty workspace for one's own use, until `giveBack`. */
 export function borrow<Exports>(module: WebAssembly.Module): { space: Workspace<Exports>; giveBack(): void } {

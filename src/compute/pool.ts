@@ -99,10 +99,7 @@ export class Thread {
 
 const pool = new Set<Thread>();
 
-export const coreCount = (): number =>
-  globalThis.process?.getBuiltinModule?.('node:os').availableParallelism() ??
-  globalThis.navigator?.hardwareConcurrency ??
-  1;
+export const coreCount = (): number => globalThis.navigator?.hardwareConcurrency ?? 1;
 
 /** Up to `count` workers, the least busy first. New ones are started only if `mayStart`. */
 export function workers(count: number, mayStart: boolean): Thread[] {

@@ -24,14 +24,9 @@ function meanVector(vectors: readonly Float64Array[]): Float64Array {
   );
 }
 
-function collect<Item>(items: Iterable<Item>, keyOf: (item: Item) => number): Item[][] {
-  const lists = new Map<number, Item[]>();
-  for (const item of items) {
-    if (!lists.has(keyOf(item))) lists.set(keyOf(item), []);
-    lists.get(keyOf(item))?.push(item);
-  }
-  return [...lists.values()];
-}
+const collect = <Item>(items: Iterable<Item>, keyOf: (item: Item) => number): Item[][] => [
+  ...Map.groupBy(items, (item) => keyOf(item)).values(),
+];
 
 /**
  * Rows change places only within their group, and whole groups, as their means, only with groups of about their size:

@@ -5,7 +5,7 @@ import { decodeUtf8 } from './utf8.js';
 const SUGGESTION = 'Name the encoding: for most files from Windows it is `encoding` windows-1252.';
 
 async function decoderFor(encoding: string): Promise<TextDecoder> {
-  // Node 20's own decoder gets windows-1252 wrong.
+  // Node's own decoder departs from the browsers' in Shift JIS, EUC-KR and Big5.
   const library = await import('@exodus/bytes/encoding.js');
   try {
     return new library.TextDecoder(encoding, { fatal: true });

@@ -11,7 +11,7 @@ const [WAVE_COST, FEWEST_ITEMS] = [80, 8];
 
 async function nextWave<T extends Fetched<unknown>>(source: AsyncIterator<T>): Promise<T[]> {
   const wave: T[] = [];
-  for (let cost = 0; cost < WAVE_COST || wave.length < FEWEST_ITEMS; ) {
+  for (let cost = 0; cost < WAVE_COST || wave.length < FEWEST_ITEMS;) {
     const { done, value } = await source.next();
     if (done) break;
     wave.push(value);
@@ -26,7 +26,7 @@ export async function* inWaves<T extends Fetched<Item>, Shared, Item, Result, Ex
   source: AsyncGenerator<T>,
 ): AsyncGenerator<[T, Result]> {
   try {
-    for (let wave = await nextWave(source); wave.length > 0; ) {
+    for (let wave = await nextWave(source); wave.length > 0;) {
       const cost = wave.reduce((sum, fetched) => sum + fetched.cost, 0);
       const doing = job.map({ count: wave.length, cost, item: (i) => wave[i].item });
       const [results, next] = await Promise.all([doing, nextWave(source)]);

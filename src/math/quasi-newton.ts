@@ -81,7 +81,7 @@ export function* quasiNewton(lossAt: Loss, penalty: Penalty, curvature: Curvatur
   let secants: Secant[] = [];
   let here = evaluate(new Float64Array(diagonal.length));
   let metric = plain;
-  for (let slowSteps = 0, before = Infinity; ; ) {
+  for (let slowSteps = 0, before = Infinity; ;) {
     const { theta, value, gradient, smooth } = here;
     const slope = steepest(gradient, diagonal);
     yield { theta, slope };

@@ -15,7 +15,7 @@ function fileInput(handle: FileHandle, name: string, size: number): Input {
       new FeatsiftError('FILE_ERROR', `${quote(name)} is cut short, or changed while it was read.`);
     if (from < 0 || to < from || to > size) throw cutShort();
     const bytes = Buffer.allocUnsafeSlow(to - from);
-    for (let at = 0; at < bytes.length; ) {
+    for (let at = 0; at < bytes.length;) {
       const { bytesRead } = await handle.read(bytes, at, bytes.length - at, from + at);
       if (bytesRead === 0) throw cutShort();
       at += bytesRead;

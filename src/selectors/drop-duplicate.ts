@@ -18,9 +18,7 @@ export const DropDuplicateFeatures = defineSelector({
     const originals = await summaries.originals(order);
     const copies = new Map<string, string[]>();
     order.forEach((name, j) => {
-      if (originals[j] === j || keep.has(name)) return;
-      const keeper = order[originals[j]];
-      copies.get(keeper)?.push(name) ?? copies.set(keeper, [name]);
+      if (originals[j] !== j && !keep.has(name)) copies.getOrInsert(order[originals[j]], []).push(name);
     });
 
     const decisions = order.map((feature, j): Decision & { keeper?: string } => {

@@ -75,11 +75,12 @@ export const MRMR = defineSelector({
     const chosen = await forwardSearch(candidates, first, count, measures, scheme, run);
 
     const isDefault = maxFeatures === undefined && count < candidates.length;
+    const decisions: (Decision & Partial<MrmrFigures>)[] = [
+      ...candidates.map((candidate) => decide(candidate, chosen.indexOf(candidate) + 1, count)),
+      ...Array.from(constants, (feature): Decision => ({ feature, outcome: 'dropped', reason: 'constant' })),
+    ];
     return {
-      decisions: [
-        ...candidates.map((candidate) => decide(candidate, chosen.indexOf(candidate) + 1, count)),
-        ...Array.from(constants, (feature) => ({ feature, outcome: 'dropped', reason: 'constant' }) as const),
-      ],
+      decisions,
       details: { order: chosen.map(({ feature }) => feature), scorePath: chosen.map(({ score }) => score as number) },
       notes: isDefault
         ? [`MRMR ranks columns but does not judge how many are needed. Set \`maxFeatures\` to get other than ${count}.`]

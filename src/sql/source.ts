@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { FeatsiftError } from '../error.js';
 import { type WriteOptions, writeOptions } from '../formats/options.js';
 import { checkOptions } from '../options/option.js';
@@ -10,7 +11,7 @@ import { type Relation, Scan } from './summaries/scan.js';
 import { sqlSummaries } from './summaries/summaries.js';
 
 /** A table that stays in an engine. It can stand wherever `X` is taken. */
-export interface SqlSource extends Source {
+export interface SqlSource extends Source, AsyncDisposable {
   /** Shares the engine with this source, so closing either closes both. */
   select(names: readonly string[]): SqlSource;
   /** Has the engine write all rows of these columns, with their cells as they are. */
@@ -35,6 +36,7 @@ function sqlSource(table: OpenTable): SqlSource {
       await table.write(columns, path, checkOptions('write', writeOptions, options));
     },
     close: () => engine.close(),
+    [Symbol.asyncDispose]: () => engine.close(),
   };
 }
 

@@ -38,8 +38,8 @@ export function cellFinder(
   return (name) => {
     if (own.has(name)) return cellsOf(name);
     const list = listNameOf(name) ?? name;
-    if (own.has(list) && !spread.has(list)) spread.set(list, new Map(spreadLists(list, cellsOf(list))));
-    const cells = spread.get(list)?.get(name);
+    const cells =
+      own.has(list) && spread.getOrInsertComputed(list, () => new Map(spreadLists(list, cellsOf(list)))).get(name);
     if (!cells) throw unknownColumn(name, names);
     return cells;
   };

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DecisionTreeClassifier, DecisionTreeRegressor } from '../../src/index.js';
 import { naiveTree } from '../support/naive-tree.js';

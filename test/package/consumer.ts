@@ -10,7 +10,8 @@ export const keeper: string = correlated.groups[0].kept;
 export const r: number | undefined = correlated.decisions[0].r;
 export const age: number | undefined = correlated.transform([{ age: 30 }])[0].age;
 export const height: number = Selection.fromJSON<SelectionOf<typeof CorrVarClus>>({}).linkage[0].height;
-export const pValues: number[] = (await fClassif(await duckdb('loans.csv'), 'default')).pValues;
+await using source = await duckdb('loans.csv');
+export const pValues: number[] = (await fClassif(source, 'default')).pValues;
 await plot(correlated);
 
 // @ts-expect-error: not one of the choices

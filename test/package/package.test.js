@@ -1,5 +1,5 @@
 // The package as users get it: installed in an empty project outside the checkout.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import {
   copyFileSync,
   mkdirSync,
@@ -16,7 +16,7 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import { publint } from 'publint';
-import ts from 'typescript';
+import { API } from 'typescript/sync';
 import * as vite from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
@@ -112,42 +112,31 @@ describe('the packed package', () => {
     expect(messages).toEqual([]);
   });
 
-  function languageService(module, moduleResolution, file) {
-    const settings = { module, moduleResolution, target: 'es2022', strict: true, types: [] };
-    const { options } = ts.convertCompilerOptionsFromJson(settings, inside());
-    return ts.createLanguageService({
-      ...ts.sys,
-      useCaseSensitiveFileNames: () => ts.sys.useCaseSensitiveFileNames,
-      getCompilationSettings: () => options,
-      getScriptFileNames: () => [file],
-      getScriptVersion: () => '1',
-      getScriptSnapshot: (path) => ts.ScriptSnapshot.fromString(ts.sys.readFile(path)),
-      getDefaultLibFileName: ts.getDefaultLibFilePath,
-    });
-  }
+  const settings = (module, moduleResolution) => {
+    const compilerOptions = { module, moduleResolution, target: 'es2022', strict: true, types: [], noEmit: true };
+    writeFileSync(inside('tsconfig.json'), JSON.stringify({ compilerOptions, files: ['consumer.ts'] }));
+    return inside('tsconfig.json');
+  };
 
   test.each([
     ['node16', 'node16'],
     ['esnext', 'bundler'],
   ])('its types hold with module %s and %s resolution', (module, resolution) => {
-    const program = languageService(module, resolution, inside('consumer.ts')).getProgram();
-    const problems = ts.getPreEmitDiagnostics(program);
-    expect(
-      problems.map(
-        ({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
-      ),
-    ).toEqual([]);
+    const args = ['node_modules/typescript/bin/tsc', '--project', settings(module, resolution)];
+    expect(spawnSync(process.execPath, args, { encoding: 'utf8' })).toMatchObject({ stdout: '', status: 0 });
   });
 
-  test('an editor completes an option with its meaning and default', () => {
+  test('an editor completes an option with its meaning and default', ({ onTestFinished }) => {
     const file = inside('consumer.ts');
     const position = readFileSync(file, 'utf8').indexOf("selectionMethod: 'variance'");
-    const { documentation, tags } = languageService('node16', 'node16', file).getCompletionEntryDetails(
-      file,
-      position,
-      'threshold',
-    );
-    expect(ts.displayPartsToString(documentation)).toContain('correlated when |r| is above this');
-    expect(tags).toMatchObject([{ name: 'default', text: [{ text: '0.8' }] }]);
+    const api = new API({ cwd: inside() });
+    onTestFinished(() => api.close());
+    const [{ languageService, checker }] = api
+      .createSnapshot({ openProjects: [settings('node16', 'node16')] })
+      .getProjects();
+    const { entries } = languageService.getCompletionsAtPosition(file, position, { includeSymbol: true });
+    const { symbol } = entries.find(({ name }) => name === 'threshold');
+    expect(symbol.getDocumentationComment(checker)).toContain('correlated when |r| is above this');
+    expect(symbol.getJsDocTags(checker)).toMatchObject([{ name: 'default', text: '0.8' }]);
   });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { codec } from '../../src/index.js';
 import { sum } from '../../src/math/sum.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mutualInfo } from '../../src/index.js';
 import { mean, sum } from '../../src/math/sum.js';

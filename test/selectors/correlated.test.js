@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LinearRegression, SmartCorrelatedSelection } from '../../src/index.js';
 import { awkwardColumns, holds, named } from '../support/arbitraries.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DropDuplicateFeatures } from '../../src/index.js';
 import { holds, named } from '../support/arbitraries.js';

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FeatsiftError, Selection, UnivariateFeatureSelector } from '../../src/index.js';
 import { readTable } from '../../src/node/index.js';

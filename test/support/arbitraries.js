@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { draws, fill } from './tables.js';
 
 /** Ways in which real columns are awkward, each a function of a well-behaved value. */

@@ -17,7 +17,7 @@ function decodeBlock(block: Uint8Array, out: Uint8Array, start: number): number 
     const token = block[from++];
     const literals = extended(token >> 4);
     if (!(at + literals <= out.length)) throw new Error('an LZ4 block is too long');
-    for (const end = from + literals; from < end; ) out[at++] = block[from++];
+    for (const end = from + literals; from < end;) out[at++] = block[from++];
     if (from >= block.length) break;
     const distance = block[from++] | (block[from++] << 8);
     const end = at + extended(token & 15) + 4;

@@ -9,13 +9,13 @@ const PREFIX_BYTES = 8;
  */
 export function narrowSchema(encoded: string, names: readonly string[]): string | undefined {
   try {
-    const { schema } = RecordBatchReader.from(Uint8Array.from(atob(encoded), (char) => char.charCodeAt(0))).open();
+    const { schema } = RecordBatchReader.from(Uint8Array.fromBase64(encoded)).open();
     const byName = new Map(schema.fields.map((field) => [field.name, field]));
     const fields = names.flatMap((name) => byName.get(name) ?? []);
     if (fields.length < names.length) return undefined;
     const stream = tableToIPC(new Table(new Schema(fields, schema.metadata)), 'stream');
     const length = PREFIX_BYTES + new DataView(stream.buffer, stream.byteOffset).getInt32(4, true);
-    return btoa(Array.from(stream.subarray(0, length), (byte) => String.fromCharCode(byte)).join(''));
+    return stream.subarray(0, length).toBase64();
   } catch {
     return undefined;
   }

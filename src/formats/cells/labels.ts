@@ -49,8 +49,7 @@ export function categoryColumn(survey: Survey): CategoryColumn {
     const label = merge ? text.toLowerCase() : text;
     // Labels that look alike are one: an accent is one code point from Windows and two from macOS.
     const look = label.normalize().replaceAll('\u00a0', ' ');
-    if (!positions.has(look)) positions.set(look, levels.push(label) - 1);
-    return positions.get(look) as number;
+    return positions.getOrInsertComputed(look, () => levels.push(label) - 1);
   });
   const { codes = new Int32Array(cells.length).fill(-1) } = cells;
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) codes[row] = recode[codes[row]];

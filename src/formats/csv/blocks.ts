@@ -42,7 +42,7 @@ function rowEnds(delimiter: number, newline: number): (bytes: Uint8Array) => num
 
 function withoutFooter(block: Uint8Array, count: number, delimiter: number, newline: number): Uint8Array {
   let end = block.length;
-  for (let left = count; left > 0 && end > 0; ) {
+  for (let left = count; left > 0 && end > 0;) {
     const start = end < 2 ? 0 : block.lastIndexOf(newline, end - 2) + 1;
     if (block.subarray(start, end).some((byte) => byte > 32 && byte !== delimiter && byte !== QUOTE)) left--;
     end = start;

@@ -50,8 +50,7 @@ function cellsOf(rows: readonly Row[], used: readonly number[], { modes, plainMa
       if (modes[used[column]] === MODE.any) values[at] = plainNumber(trimmed, plainMark);
       const isText = Number.isNaN(values[at]);
       kinds[column] |= isText ? TEXTS : NUMBERS;
-      if (isText && !texts.has(cell)) texts.set(cell, texts.size);
-      if (isText) codes[at] = texts.get(cell) as number;
+      if (isText) codes[at] = texts.getOrInsert(cell, texts.size);
     }
   }
   return { values, codes, kinds, texts: [...texts.keys()] };

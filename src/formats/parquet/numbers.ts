@@ -56,7 +56,7 @@ export function decodeNumbers(
   const reader = readerOf(bytes);
   const values = new Float64Array(rows);
   let dictionary: Float64Array | undefined;
-  for (let row = 0; row < rows; ) {
+  for (let row = 0; row < rows;) {
     const header = parquetHeader(reader);
     const { encoding, num_values: count = 0 } = header.data_page_header ?? {};
     if (dictionary && encoding?.endsWith('_DICTIONARY')) {

@@ -34,7 +34,7 @@ export async function greedyGroups(
   };
   let waiting = Array.from(sequence(count));
   // Pairs within a batch are wasted on a column that is then dropped, so a batch grows only while most of it stays.
-  for (let size = 4; waiting.length > 0; ) {
+  for (let size = 4; waiting.length > 0;) {
     const batch = waiting.splice(0, correlations.fixedBatch ? correlations.batch : Math.min(size, correlations.batch));
     apply(await pairsAbove(correlations, batch.slice(0, -1), batch.slice(1), threshold));
     const keepers = batch.filter(stays);

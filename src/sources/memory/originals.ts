@@ -49,10 +49,10 @@ export async function findOriginals(frame: Frame, features: readonly string[]): 
   const originals = [...features.keys()];
   const byHash = new Map<string, number[]>();
   for (const [i, j] of suspects.entries()) {
-    const alike = byHash.get(keys[i]) ?? [];
+    const alike = byHash.getOrInsert(keys[i], []);
     const cellsOf = (position: number): Float64Array => canonical(frame, features[position]).values;
     originals[j] = alike.find((earlier) => sameCells(cellsOf(earlier), cellsOf(j))) ?? j;
-    if (originals[j] === j) byHash.set(keys[i], [...alike, j]);
+    if (originals[j] === j) alike.push(j);
     else await checkpoint(frame.run);
   }
   return originals;

@@ -17,9 +17,7 @@ async function alike(scan: Scan, names: readonly string[], beside: string): Prom
     const [totals] = await scan.query(`SELECT ${sums.join(', ')} FROM ${rows}`);
     return batch.map((name, i) => `${scan.column(name).type} ${totals[i]}`);
   });
-  const groups = new Map<string, string[]>();
-  for (const [i, key] of keys.entries()) groups.set(key, [...(groups.get(key) ?? []), names[i]]);
-  return [...groups.values()].filter((group) => group.length > 1);
+  return [...Map.groupBy(names, (_, i) => keys[i]).values()].filter((group) => group.length > 1);
 }
 
 async function equalPairs(scan: Scan, pairs: string[][]): Promise<boolean[]> {

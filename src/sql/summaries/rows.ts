@@ -24,8 +24,7 @@ function columnBuilder(field: Field, rows: number): { set(row: number, value: La
   const [codes, levels] = [new Int32Array(rows), new Map<Label, number>()];
   return {
     set(row, value) {
-      if (value !== null && !levels.has(value)) levels.set(value, levels.size);
-      codes[row] = levels.get(value) ?? -1;
+      codes[row] = value === null ? -1 : levels.getOrInsert(value, levels.size);
     },
     build: () => ({ ...field, type, codes, levels: [...levels.keys()] as string[] }),
   };

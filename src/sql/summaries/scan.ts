@@ -124,11 +124,10 @@ export class Scan {
     names: readonly string[],
     ask: (unknown: string[]) => Promise<Result[]>,
   ): Promise<Result[]> {
-    const known = this.#remembered.get(kind) ?? new Map();
-    this.#remembered.set(kind, known);
+    const known = this.#remembered.getOrInsert(kind, new Map());
     const unknown = names.filter((name) => !known.has(name));
     for (const [i, result] of (await ask(unknown)).entries()) known.set(unknown[i], result);
-    return names.map((name) => known.get(name));
+    return names.map((name) => known.get(name) as Result);
   }
 
   /** The present values in a few rows of each column. They only ever save work: no result depends on which they are. */

@@ -1,9 +1,5 @@
-// Emits dist/modules: one file a module, which bundlers can shake, and the declarations.
-import { execFileSync } from 'node:child_process';
+// Documents the options in the declarations that the compiler has written to dist/modules.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-
-execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc')], { stdio: 'inherit' });
 
 // An option's type carries its help and default (see src/options/option.ts). Editors show them once they are a comment.
 const OPTION = /^( *)(?:readonly )?\w+: (?:import\("[^"]+"\)\.)?Option<("(?:[^"\\]|\\.)*"), (.+?), /gm;
