@@ -91,7 +91,8 @@ export function withClasses(x: usize, classes: usize, rows: i32, classCount: i32
     fence(at<f64>(own, first), size, k);
     sum += f64(size) * (digamma(n) + digamma(k) - digamma(size));
     sum -= sumOfRanks(all, n, at<f64>(own, first), at<i32>(places, first), size, k);
-    entropy += f64(size) * Math.log(f64(n) / f64(size));
+    // `Math.log` would add 4 kB of tables to every bundle that holds this kernel.
+    entropy += f64(size) * Math.log1p(f64(n - size) / f64(size));
   }
   release(point);
   return varies ? max(0, min(sum, entropy)) / f64(n) : 0;

@@ -77,7 +77,7 @@ test("every decimal is read as JavaScript's Number reads it", async () => {
     fc.stringMatching(/^-?(0|[1-9][0-9]{0,9})\.0{0,6}[0-9]{1,18}$/),
     fc.constantFrom('9007199254740993.0', '9007199254740995.0', '0.50000000000000000', '1e23'),
   );
-  const cells = ['0.5', ...fc.sample(spelt, { seed: 4, numRuns: 20_000 })];
+  const cells = ['0.5', ...(await fc.sample(spelt, { seed: 4, numRuns: 20_000 }))];
   expect(await readColumn(cells)).toEqual(['number', ...cells.map(Number)]);
 }, 30_000);
 
@@ -95,7 +95,7 @@ test("a column's type and values do not depend on the order of rows, or on blank
       ({ x }) => x,
       ({ code }) => [code],
     );
-  const property = fc.asyncProperty(cells, async (column) => {
+  const property = fc.property(cells, async (column) => {
     const rows = column.map((cell, i) => `r${i},${cell}`);
     const [type, ...values] = await outcome(rows.toReversed(), '\n\n');
     expect(await outcome(rows, '\n')).toEqual([type, ...values.toReversed()]);

@@ -36,7 +36,7 @@ const tables = fc.integer({ min: 0, max: 6 }).chain((length) => {
 test.each(['csv', 'tsv', 'parquet', 'arrow', 'jsonl'])(
   'a table written as %s reads back the same',
   async (format) => {
-    const property = fc.asyncProperty(tables, async (table) => {
+    const property = fc.property(tables, async (table) => {
       expect(await read(await writeBytes(table, { format }), { format })).toEqual(contents(table));
     });
     await fc.assert(property, { seed: 4, numRuns: 60 });

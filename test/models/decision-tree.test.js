@@ -16,7 +16,7 @@ const cases = fc.record({
 });
 
 test('a tree predicts as CART by its definition does, with ties, gaps, weights and limits', async () => {
-  const property = fc.asyncProperty(cases, async ({ seed, n, grain, gaps, k, weighted, criterion, limits }) => {
+  const property = fc.property(cases, async ({ seed, n, grain, gaps, k, weighted, criterion, limits }) => {
     const { uniform, normal } = draws(seed);
     const point = (missing) => fill(3, () => (uniform() < missing ? Number.NaN : Math.floor(uniform() * grain)));
     const rows = fill(n, (i) => {

@@ -135,7 +135,7 @@ describe('the packed package', () => {
       .createSnapshot({ openProjects: [settings('node16', 'node16')] })
       .getProjects();
     const { entries } = languageService.getCompletionsAtPosition(file, position, { includeSymbol: true });
-    const { symbol } = entries.find(({ name }) => name === 'threshold');
+    const { symbol } = entries.find(({ name }) => name === 'threshold?');
     expect(symbol.getDocumentationComment(checker)).toContain('correlated when |r| is above this');
     expect(symbol.getJsDocTags(checker)).toMatchObject([{ name: 'default', text: '0.8' }]);
   });

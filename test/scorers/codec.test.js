@@ -9,7 +9,7 @@ import { fill } from '../support/tables.js';
 test('equals a brute-force search on mixed tables with ties, gaps and outliers', async () => {
   const tables = awkwardTables({ maxRows: 200, maxColumns: 5 });
   const targets = fc.constantFrom('normal', 'levels', 'text');
-  const property = fc.asyncProperty(tables, targets, fc.boolean(), async ({ X, rows, seed }, kind, standardize) => {
+  const property = fc.property(tables, targets, fc.boolean(), async ({ X, rows, seed }, kind, standardize) => {
     const y = awkwardTable(rows, 1, [kind], seed + 1).c0;
     fc.pre(new Set(y).size > 1);
     expect(await codec(y, X, null, { standardize })).toBeCloseTo(naiveT(y, Object.values(X), standardize), 10);

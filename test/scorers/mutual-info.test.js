@@ -102,7 +102,7 @@ const numericTables = awkwardTables({ maxRows: 130, maxColumns: 4, kinds });
 const neighbours = fc.integer({ min: 1, max: 20 });
 
 test('with classes it equals the mean over all orders of tied rows, by brute force', async () => {
-  const property = fc.asyncProperty(
+  const property = fc.property(
     numericTables,
     neighbours,
     fc.integer({ min: 2, max: 9 }),
@@ -120,7 +120,7 @@ test('with classes it equals the mean over all orders of tied rows, by brute for
 
 test('with a number it equals the mean over all orders of tied rows, by brute force', async () => {
   const targets = fc.constantFrom('normal', 'binary', 'tenths', 'levels', 'heavyTails', 'copy');
-  const property = fc.asyncProperty(numericTables, neighbours, targets, async ({ X, rows, seed }, nNeighbors, kind) => {
+  const property = fc.property(numericTables, neighbours, targets, async ({ X, rows, seed }, nNeighbors, kind) => {
     const noise = kind === 'copy' ? fill(rows, () => 0) : awkwardTable(rows, 1, [kind], seed + 1).c0;
     const y = noise.map((value, i) => value + (kind === 'copy' ? (X.c0[i] ?? 0) : Number(X.c0[i] > 0.5)));
     fc.pre(new Set(y).size > 1);

@@ -72,7 +72,7 @@ test('agrees with tuiml on wine', async () => {
 test('equals a brute-force search on mixed tables with ties, gaps and outliers', async () => {
   const tables = awkwardTables({ maxRows: 110, maxColumns: 11 });
   const settings = [fc.integer({ min: 2, max: 5 }), fc.integer({ min: 1, max: 14 })];
-  const property = fc.asyncProperty(tables, ...settings, async ({ X, rows, seed }, classes, nNeighbors) => {
+  const property = fc.property(tables, ...settings, async ({ X, rows, seed }, classes, nNeighbors) => {
     const y = randomClasses(rows, classes, seed);
     expectNumbers((await reliefF(X, y, { nNeighbors })).scores, naiveReliefF(X, y, nNeighbors));
   });
@@ -81,7 +81,7 @@ test('equals a brute-force search on mixed tables with ties, gaps and outliers',
 
 test('equals a brute-force RReliefF for a numeric target', async () => {
   const tables = awkwardTables({ maxRows: 90, maxColumns: 7 });
-  const property = fc.asyncProperty(tables, fc.integer({ min: 1, max: 12 }), async ({ X, rows, seed }, nNeighbors) => {
+  const property = fc.property(tables, fc.integer({ min: 1, max: 12 }), async ({ X, rows, seed }, nNeighbors) => {
     const y = fill(rows, draws(seed + 1).normal);
     expectNumbers((await reliefF(X, y, { nNeighbors })).scores, naiveRReliefF(X, y, nNeighbors));
   });

@@ -23,7 +23,7 @@ describe.each(names)('a version 1 file of %s', (name) => {
     expect(selection.transform(loans).names).toEqual(saved(name).selected);
   });
 
-  test('with any field damaged either opens or is refused with a message', () => {
+  test('with any field damaged either opens or is refused with a message', async () => {
     const fields = fc.constantFrom(...Object.keys(saved(name)));
     const damage = (field, value) => {
       try {
@@ -32,7 +32,7 @@ describe.each(names)('a version 1 file of %s', (name) => {
         expect(error).toBeInstanceOf(FeatsiftError);
       }
     };
-    fc.assert(fc.property(fields, fc.jsonValue({ maxDepth: 2 }), damage), { seed: 1, numRuns: 60 });
+    await fc.assert(fc.property(fields, fc.jsonValue({ maxDepth: 2 }), damage), { seed: 1, numRuns: 60 });
   });
 });
 

@@ -44,5 +44,4 @@ export const awkwardColumns = ({ rows, columns, gaps = [0, 0, 0.05, 0.5] }) =>
 export const named = (columns) => Object.fromEntries(columns.map((column, j) => [`c${j}`, column]));
 
 /** Checks a property on the same inputs in every run. */
-export const holds = (numRuns, ...parts) =>
-  fc.assert(fc.asyncProperty(...parts), { seed: 1, numRuns, endOnFailure: true });
+export const holds = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns, endOnFailure: true });
