@@ -3,6 +3,7 @@
 // Vectors are packed in fours: a quad is f64[4 × rows], row by row. The result is a list of 4 × 4 tiles, f64[16] each,
 // for each left quad and then each right one that it needs.
 import { at, get, set } from './lib/arrays';
+import { multiplyAdd } from './lib/fused';
 import { standardized } from './lib/standardize';
 
 export { allocate, mark, release } from './lib/arena';
@@ -20,7 +21,7 @@ export function packVector(x: usize, roots: usize, pairs: i32, scaling: usize, p
   }
 }
 
-/** Eight sums, six loads and one product fill the fifteen registers that V8 has on x64. One more would spill. */
+/** Eight sums keep two multipliers busy. With the loads and a product they fill the registers that V8 has on x64. */
 export function addTile(left: usize, right: usize, pairs: i32, tile: usize): void {
   let s0 = get<v128>(tile, 0);
   let s1 = get<v128>(tile, 1);
@@ -35,33 +36,33 @@ export function addTile(left: usize, right: usize, pairs: i32, tile: usize): voi
     let x = v128.load(right);
     let y = v128.load(right, 16);
     let a = v128.load64_splat(left);
-    s0 = f64x2.add(s0, f64x2.mul(a, x));
-    s1 = f64x2.add(s1, f64x2.mul(a, y));
+    s0 = multiplyAdd(a, x, s0);
+    s1 = multiplyAdd(a, y, s1);
     a = v128.load64_splat(left, 8);
-    s2 = f64x2.add(s2, f64x2.mul(a, x));
-    s3 = f64x2.add(s3, f64x2.mul(a, y));
+    s2 = multiplyAdd(a, x, s2);
+    s3 = multiplyAdd(a, y, s3);
     a = v128.load64_splat(left, 16);
-    s4 = f64x2.add(s4, f64x2.mul(a, x));
-    s5 = f64x2.add(s5, f64x2.mul(a, y));
+    s4 = multiplyAdd(a, x, s4);
+    s5 = multiplyAdd(a, y, s5);
     a = v128.load64_splat(left, 24);
-    s6 = f64x2.add(s6, f64x2.mul(a, x));
-    s7 = f64x2.add(s7, f64x2.mul(a, y));
+    s6 = multiplyAdd(a, x, s6);
+    s7 = multiplyAdd(a, y, s7);
     // Never taken. It keeps V8 from hoisting the loads below, which would spill the sums.
     if (right == 0) break;
     x = v128.load(right, 32);
     y = v128.load(right, 48);
     a = v128.load64_splat(left, 32);
-    s0 = f64x2.add(s0, f64x2.mul(a, x));
-    s1 = f64x2.add(s1, f64x2.mul(a, y));
+    s0 = multiplyAdd(a, x, s0);
+    s1 = multiplyAdd(a, y, s1);
     a = v128.load64_splat(left, 40);
-    s2 = f64x2.add(s2, f64x2.mul(a, x));
-    s3 = f64x2.add(s3, f64x2.mul(a, y));
+    s2 = multiplyAdd(a, x, s2);
+    s3 = multiplyAdd(a, y, s3);
     a = v128.load64_splat(left, 48);
-    s4 = f64x2.add(s4, f64x2.mul(a, x));
-    s5 = f64x2.add(s5, f64x2.mul(a, y));
+    s4 = multiplyAdd(a, x, s4);
+    s5 = multiplyAdd(a, y, s5);
     a = v128.load64_splat(left, 56);
-    s6 = f64x2.add(s6, f64x2.mul(a, x));
-    s7 = f64x2.add(s7, f64x2.mul(a, y));
+    s6 = multiplyAdd(a, x, s6);
+    s7 = multiplyAdd(a, y, s7);
     left += 64;
     right += 64;
   } while (left < end);

@@ -4,6 +4,7 @@
 // class by class, and `starts` (i32[k + 1]) says where each class begins in it.
 import { at, get, increase, present, set, total } from './lib/arrays';
 import { cancels } from './lib/comoments';
+import { multiplyAdd } from './lib/fused';
 
 export { allocate, mark, release } from './lib/arena';
 export { addComoments } from './lib/comoments';
@@ -60,8 +61,8 @@ function shiftedSums(
     }
     sumA = f64x2.add(sumA, a);
     sumB = f64x2.add(sumB, b);
-    squaresA = f64x2.add(squaresA, f64x2.mul(a, a));
-    squaresB = f64x2.add(squaresB, f64x2.mul(b, b));
+    squaresA = multiplyAdd(a, a, squaresA);
+    squaresB = multiplyAdd(b, b, squaresB);
   }
   let w = masked ? f64(i64x2.extract_lane(counts, 0) + i64x2.extract_lane(counts, 1)) : f64(j - from);
   let s = total(f64x2.add(sumA, sumB));
@@ -131,25 +132,30 @@ function productSums(x: usize, y: usize, n: i32, shift: f64, sums: usize, shifte
   let plain = f64x2.splat(0);
   let square = plain;
   let product = plain;
+  let square2 = plain;
+  let product2 = plain;
+  let square3 = plain;
+  let product3 = plain;
+  let square4 = plain;
+  let product4 = plain;
   for (const end = at<f64>(x, n & ~7); x < end; x += 64, y += 64) {
     const a = shifted ? f64x2.sub(v128.load(x), origin) : v128.load(x);
     const b = shifted ? f64x2.sub(v128.load(x, 16), origin) : v128.load(x, 16);
     const c = shifted ? f64x2.sub(v128.load(x, 32), origin) : v128.load(x, 32);
     const d = shifted ? f64x2.sub(v128.load(x, 48), origin) : v128.load(x, 48);
-    plain = f64x2.add(plain, inline.always(sumOfFour(a, b, c, d)));
-    square = f64x2.add(
-      square,
-      inline.always(sumOfFour(f64x2.mul(a, a), f64x2.mul(b, b), f64x2.mul(c, c), f64x2.mul(d, d))),
-    );
-    const ay = f64x2.mul(a, v128.load(y));
-    const by = f64x2.mul(b, v128.load(y, 16));
-    const cy = f64x2.mul(c, v128.load(y, 32));
-    const dy = f64x2.mul(d, v128.load(y, 48));
-    product = f64x2.add(product, inline.always(sumOfFour(ay, by, cy, dy)));
+    plain = f64x2.add(plain, sumOfFour(a, b, c, d));
+    square = multiplyAdd(a, a, square);
+    square2 = multiplyAdd(b, b, square2);
+    square3 = multiplyAdd(c, c, square3);
+    square4 = multiplyAdd(d, d, square4);
+    product = multiplyAdd(a, v128.load(y), product);
+    product2 = multiplyAdd(b, v128.load(y, 16), product2);
+    product3 = multiplyAdd(c, v128.load(y, 32), product3);
+    product4 = multiplyAdd(d, v128.load(y, 48), product4);
   }
   increase<f64>(sums, 0, total(plain));
-  increase<f64>(sums, 1, total(square));
-  increase<f64>(sums, 2, total(product));
+  increase<f64>(sums, 1, total(sumOfFour(square, square2, square3, square4)));
+  increase<f64>(sums, 2, total(sumOfFour(product, product2, product3, product4)));
   for (let i = 0; i < (n & 7); i++) {
     const d = get<f64>(x, i) - shift;
     increase<f64>(sums, 0, d);

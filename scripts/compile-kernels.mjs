@@ -9,10 +9,12 @@ const FLAGS = [
   ...['--enable', 'simd', '--bindings', 'raw', '--outFile', 'kernel.wasm'],
 ];
 
-async function compile(entry) {
+async function compile(entry, ...features) {
   const { default: asc } = await import('assemblyscript/asc');
   const files = new Map();
-  const { error, stderr } = await asc.main([entry, ...FLAGS], { writeFile: (name, data) => files.set(name, data) });
+  const { error, stderr } = await asc.main([entry, ...FLAGS, ...features], {
+    writeFile: (name, data) => files.set(name, data),
+  });
   if (error) throw new Error(`${entry} does not compile:\n${stderr}`);
   const declared = files.get('kernel.d.ts').matchAll(/^ {2}export function (.*)$/gm);
   return { wasm: Buffer.from(files.get('kernel.wasm')), functions: Array.from(declared, ([, signature]) => signature) };
@@ -36,6 +38,8 @@ for (const entry of sources('kernels')) {
   const path = `${GENERATED}/${name}`;
   if (existsSync(path) && readFileSync(path, 'utf8').startsWith(heading)) continue;
   const { wasm, functions } = await compile(entry);
+  const fused = read(own).includes('lib/fused') ? [(await compile(entry, '--enable', 'relaxed-simd')).wasm] : [];
+  const builds = [...fused, wasm].map((bytes) => `'${bytes.toBase64()}'`);
   writeGenerated(
     name,
     `${heading}
@@ -43,7 +47,7 @@ import type { Kernel } from '../compute/kernel.js';
 export interface Exports {
   ${functions.join('\n  ')}
 }
-const kernel: Kernel<Exports> = { base64: '${wasm.toString('base64')}' };
+const kernel: Kernel<Exports> = { builds: [${builds.join(', ')}] };
 export default kernel;
 `,
   );

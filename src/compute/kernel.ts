@@ -1,6 +1,7 @@
 /** A compiled file of `kernels/`, as the build embeds it. */
 export interface Kernel<Exports> {
-  readonly base64: string;
+  /** In base64, the fastest first. Every engine with SIMD takes the last. */
+  readonly builds: readonly string[];
   /** Never set: it carries the type of the kernel's functions. */
   readonly exports?: Exports;
 }
@@ -101,7 +102,12 @@ const modules = new WeakMap<Kernel<unknown>, WebAssembly.Module>();
 const spares = new WeakMap<WebAssembly.Module, { deref(): Workspace<unknown> | undefined }>();
 
 export const compile = (kernel: Kernel<unknown>): WebAssembly.Module =>
-  modules.getOrInsertComputed(kernel, () => new WebAssembly.Module(Uint8Array.fromBase64(kernel.base64)));
+  modules.getOrInsertComputed(kernel, () => {
+    const builds = kernel.builds.map((text) => Uint8Array.fromBase64(text));
+    return new WebAssembly.Module(
+      builds.find((bytes, i) => i === builds.length - 1 || WebAssembly.validate(bytes)) as BufferSource,
+    );
+  });
 
 /** An empty workspace for one's own use, until `giveBack`. */
 export function borrow<Exports>(module: WebAssembly.Module): { space: Workspace<Exports>; giveBack(): void } {
