@@ -5,8 +5,8 @@ import { BLOCK, column, columnCount, combineBlock, dotColumns, projectBlock, row
 import { decay, one } from './linear/exponential';
 
 export { allocate, mark, release } from './lib/arena';
+export { concordance } from './lib/concordance';
 export { combine, project, standardize } from './linear/design';
-export { concordance } from './ranks';
 
 function multiply(left: usize, right: usize, count: i32, out: usize): void {
   for (let i: usize = 0; i < usize(count) << 3; i += 16) {

@@ -4,7 +4,7 @@
 // long tails about its logarithm. Runs of equal keys are then finished by insertion or, when long, by the same method
 // on the bits of the doubles, which ends within a few levels whatever the distribution.
 import { mark, release } from './arena';
-import { array, at, get, set, zeros } from './arrays';
+import { array, at, get, present, set, zeros } from './arrays';
 import { bitKeys, bulk, extent, linearKeys, tailKeys } from './keys';
 
 const SHORT_RUN = 24;
@@ -129,6 +129,20 @@ function finishRun(entries: usize, i: i32, from: usize, fromRows: usize, values:
   return end;
 }
 
+/** Writes 0 to n − 1 to `rows` (i32[n + 3]) if `x` has no gap, and tells whether it has none. */
+function numberRows(x: usize, n: i32, rows: usize): bool {
+  let next = i32x4(0, 1, 2, 3);
+  let i = 0;
+  for (; i + 4 <= n; i += 4) {
+    if (!i64x2.all_true(present(f64x2.add(v128.load(at<f64>(x, i)), v128.load(at<f64>(x, i), 16))))) return false;
+    v128.store(at<i32>(rows, i), next);
+    next = i32x4.add(next, i32x4.splat(4));
+  }
+  v128.store(at<i32>(rows, i), next);
+  while (i < n && abs(get<f64>(x, i)) < Infinity) i++;
+  return i == n;
+}
+
 /** Copies the present values of `x` to `values` and their row numbers to `rows`, and gives their count. */
 export function keepPresent(x: usize, n: i32, values: usize, rows: usize): i32 {
   let count = 0;
@@ -147,9 +161,9 @@ export function keepPresent(x: usize, n: i32, values: usize, rows: usize): i32 {
  */
 export function sortPresent(x: usize, n: i32, values: usize, rows: usize): i32 {
   const point = mark();
-  const from = array<f64>(n);
-  const fromRows = array<i32>(n);
-  const count = keepPresent(x, n, from, fromRows);
+  const fromRows = array<i32>(n + 3);
+  const from = numberRows(x, n, fromRows) ? x : array<f64>(n);
+  const count = from == x ? n : keepPresent(x, n, from, fromRows);
   sortInto(from, fromRows, count, values, rows, true);
   release(point);
   return count;
