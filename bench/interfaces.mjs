@@ -16,7 +16,7 @@ import { timeCalls } from './timing.mjs';
 const text = (value) => ({ type: 'string', default: value });
 const { values: flags, positionals: asked } = parseArgs({
   allowPositionals: true,
-  options: { shape: text('factors'), rows: text('10000'), columns: text('40'), classes: text('2') },
+  options: { shape: text('factors'), rows: text('10000'), columns: text('40'), classes: text('2'), skip: text('') },
 });
 const [rows, width] = [Number(flags.rows), Number(flags.columns)];
 const SECONDS = 0.2;
@@ -76,6 +76,7 @@ async function timeMethods(browser, engine) {
       return fastest(() => plot(result, { data: columns }));
     },
   };
+  for (const name of flags.skip.split(',')) delete interfaces[name];
   print('', Object.keys(interfaces));
   for (const [name, { definition }] of Object.entries(featsift)) {
     if (!['scorer', 'selector', 'model'].includes(definition?.kind) || !wanted(name)) continue;

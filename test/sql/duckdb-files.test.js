@@ -20,6 +20,15 @@ const column = (...cells) => lines('x,y', ...cells.map((cell, i) => `${cell},${i
 const late = (cell) => column(...fill(50_000, (i) => i % 100), cell);
 const kinds = (fields) => fields.map(({ name, type }) => [name, type]);
 
+test('a text file of 2,500 columns fits the default memory', async () => {
+  const path = textFile(
+    'wide.csv',
+    lines(...fill(7, (i) => fill(2500, (j) => (i === 0 ? `x${j}` : (i * i + j) % (j + 2))))),
+  );
+  const expected = (await fClassif(await readTable(path), 'x0')).scores;
+  expect((await fClassif(await open(path), 'x0')).scores).toEqual(expected.map((score) => expect.closeTo(score, 9)));
+});
+
 describe('DuckDB reads text as the reader of files does', () => {
   test.each([
     ['a late fraction', late('2.6')],

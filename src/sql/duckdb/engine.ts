@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
-import { availableParallelism, tmpdir } from 'node:os';
+import { availableParallelism, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import type { Run } from '../../compute/run.js';
@@ -30,8 +30,20 @@ const dialect: Dialect = {
   discard: (name) => `DROP TABLE IF EXISTS ${name}`,
 };
 
-/** DuckDB needs about this many megabytes for each thread, and this many in all. What does not fit goes to disk. */
-const MEMORY = { perThread: 128, least: 512 };
+export interface DuckDB extends Engine {
+  /** Raises the default limit on memory to what it takes to read all of this many columns at once. */
+  makeRoom(columns: number, run: Run): Promise<void>;
+}
+
+/** DuckDB's needs in megabytes. Each thread has buffers for each column that it reads. What does not fit goes to disk. */
+const MEMORY = { perThread: 128, perColumn: 0.4, least: 512 };
+
+function defaultLimit(columns: number): string {
+  const needed = availableParallelism() * (MEMORY.perThread + MEMORY.perColumn * columns);
+  const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 1e6;
+  return `${Math.ceil(Math.max(MEMORY.least, Math.min(needed, 0.8 * machine)))}MB`;
+}
+
 const SETTINGS = [
   "TimeZone = 'UTC'",
   "Calendar = 'gregorian'",
@@ -74,12 +86,12 @@ async function runOn(connection: DuckDBConnection, statement: string, visit?: (r
 }
 
 /** A database of its own in this process, which downloads nothing and spills to a private temporary folder. */
-export async function startDuckDB(memoryLimit?: string): Promise<Engine> {
+export async function startDuckDB(memoryLimit?: string): Promise<DuckDB> {
   const Instance = await loadDuckDB();
   const folder = await mkdtemp(join(tmpdir(), 'featsift-'));
   const removeFolder = (): void => rmSync(folder, { recursive: true, force: true });
   const instance = await Instance.create(':memory:', {
-    memory_limit: memoryLimit ?? `${Math.max(MEMORY.least, MEMORY.perThread * availableParallelism())}MB`,
+    memory_limit: memoryLimit ?? defaultLimit(0),
     temp_directory: folder,
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
@@ -111,12 +123,16 @@ export async function startDuckDB(memoryLimit?: string): Promise<Engine> {
   }
 
   await execute(SETTINGS.map((setting) => `SET GLOBAL ${setting}`).join('; '), {});
+  const tracked: Engine['execute'] = (statement, run, visit) => {
+    const done = execute(statement, run, visit).finally(() => running.delete(done));
+    running.add(done);
+    return done;
+  };
   return {
     dialect,
-    execute(statement, run, visit) {
-      const done = execute(statement, run, visit).finally(() => running.delete(done));
-      running.add(done);
-      return done;
+    execute: tracked,
+    async makeRoom(columns, run) {
+      if (!memoryLimit) await tracked(`SET GLOBAL memory_limit = '${defaultLimit(columns)}'`, run);
     },
     async close() {
       if (closing.signal.aborted) return;

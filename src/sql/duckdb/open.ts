@@ -3,9 +3,8 @@ import { inputFormat } from '../../formats/format.js';
 import type { Reading } from '../../formats/options.js';
 import { withInput } from '../../node/open.js';
 import { columnsOf } from '../columns.js';
-import type { Engine } from '../engine.js';
 import { openSource, type SqlSource } from '../source.js';
-import { startDuckDB } from './engine.js';
+import { type DuckDB, startDuckDB } from './engine.js';
 import { findFiles } from './files.js';
 import { viewText } from './text-files.js';
 import { viewJson, viewParquet } from './typed-files.js';
@@ -14,7 +13,7 @@ import { writeColumns } from './write.js';
 
 const SIGNATURE_BYTES = 256;
 
-async function viewFiles(engine: Engine, files: string[], reading: Reading): Promise<View> {
+async function viewFiles(engine: DuckDB, files: string[], reading: Reading): Promise<View> {
   const format =
     reading.format ??
     (await withInput(files[0], reading.signal, async (input) =>

@@ -12,6 +12,7 @@ import { indexNames } from '../../table/names.js';
 import { alias, type Declared } from '../columns.js';
 import { type Engine, query } from '../engine.js';
 import { type Census, takeCensus, trimmed } from './census.js';
+import type { DuckDB } from './engine.js';
 import { fileList } from './files.js';
 import { conversion, hasNACode, typeOf } from './typing.js';
 import { storedCopy, type View } from './view.js';
@@ -71,9 +72,24 @@ async function refuseFooter(engine: Engine, name: string, cell: string, { word }
   );
 }
 
-export async function viewText(engine: Engine, files: readonly string[], reading: Reading): Promise<View> {
+/**
+ * A subquery of the columns at `positions`, each converted by its expression of a trimmed cell `x`. Those with the same
+ * expression share one list, since DuckDB takes a minute to plan a few thousand expressions.
+ */
+function converted(expressions: readonly string[], positions: readonly number[]): string {
+  const groups = [...Map.groupBy(positions, (j) => expressions[j])];
+  const lists = groups.map(([expression, members], g) => {
+    const bare = `list_transform([${members.map(alias).join(', ')}], lambda x: ${trimmed('x')})`;
+    return `list_transform(${bare}, lambda x: ${expression}) AS g${g}`;
+  });
+  const cells = groups.flatMap(([, members], g) => members.map((j, i) => `g${g}[${i + 1}] AS ${alias(j)}`));
+  return `(SELECT ${cells.join(', ')} FROM (SELECT ${lists.join(', ')} FROM spelt))`;
+}
+
+export async function viewText(engine: DuckDB, files: readonly string[], reading: Reading): Promise<View> {
   const { names, mark } = await viewCells(engine, files, reading);
   [...givenTypes(reading).keys()].forEach(indexNames(names));
+  await engine.makeRoom(names.length, reading);
   const census = await takeCensus(engine, { from: 'spelt', count: names.length, mark }, reading);
   const usesNA = census.some((column) => column.gap?.texts.includes('NA') && !hasNACode(column));
   const rulesFor = rulesFrom(reading);
@@ -84,10 +100,19 @@ export async function viewText(engine: Engine, files: readonly string[], reading
     const rules = rulesFor(name);
     const keepsNA = !usesNA && hasNACode(census[j]);
     const na = rules.na ?? (keepsNA ? [...USUAL].filter((gap) => gap !== 'na') : undefined);
-    return conversion(alias(j), typeOf(name, census[j], rules), census[j], { ...rules, na, mark });
+    return conversion('x', typeOf(name, census[j], rules), census[j], { ...rules, na, mark });
   });
-  const items = typed.map(([expression], j) => `${expression} AS ${alias(j)}`);
-  await engine.execute(`CREATE VIEW input AS SELECT ${items.join(', ')} FROM spelt`, reading);
-  const declared = names.map((name, j): Declared => [name, typed[j][1]]);
-  return { declared, from: 'input', spelt: 'spelt', table: storedCopy(engine, 'input') };
+  const [expressions, positions] = [typed.map(([expression]) => expression), [...names.keys()]];
+  const from = converted(expressions, positions);
+  return {
+    declared: names.map((name, j): Declared => [name, typed[j][1]]),
+    from,
+    narrowed: (cells) =>
+      converted(
+        expressions,
+        positions.filter((j) => cells.has(alias(j))),
+      ),
+    spelt: 'spelt',
+    table: storedCopy(engine, from),
+  };
 }

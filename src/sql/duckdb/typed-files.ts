@@ -3,6 +3,7 @@ import type { Run } from '../../compute/run.js';
 import { FeatsiftError, quote } from '../../error.js';
 import { alias, type Declared } from '../columns.js';
 import { type Engine, query } from '../engine.js';
+import type { DuckDB } from './engine.js';
 import { fileList } from './files.js';
 import { storedCopy, type View } from './view.js';
 
@@ -36,10 +37,11 @@ export async function viewParquet(engine: Engine, files: readonly string[], run:
   return { ...view, declared: view.declared.map(([name, type], i) => [names[i] ?? name, type]) };
 }
 
-export async function viewJson(engine: Engine, files: readonly string[], run: Run): Promise<View> {
+export async function viewJson(engine: DuckDB, files: readonly string[], run: Run): Promise<View> {
   const everyRow =
     'sample_size = -1, maximum_sample_files = -1, map_inference_threshold = -1, field_appearance_threshold = 0';
   const view = await createView(engine, `read_json(${fileList(files)}, ${everyRow}, ${combining(files)})`, run);
+  await engine.makeRoom(view.declared.length, run);
   for (const [i, [name, type]] of view.declared.entries()) {
     if (type !== 'JSON') continue;
     const [[example] = []] = await query(

@@ -10,7 +10,7 @@ import { areSlips, MANY_VALUES } from '../../formats/cells/typing.js';
 import { sum } from '../../math/sum.js';
 import type { ColumnType } from '../../table/column.js';
 import { double } from '../engine.js';
-import { asNumber, asTime, type Census, isGap, type Kind, type Tally, trimmed } from './census.js';
+import { asNumber, asTime, type Census, isGap, type Kind, type Tally } from './census.js';
 
 const FITS: Record<ColumnType, Kind[]> = {
   number: ['whole', 'fraction', 'code'],
@@ -82,12 +82,11 @@ export const hasNACode = ({ word, gap, ...others }: Census): boolean =>
 
 /** The expression that reads a cell of text as `type`, and the SQL type that it has. */
 export function conversion(
-  cell: string,
+  bare: string,
   type: ColumnType,
   census: Census,
   { na, labelCase, mark }: Pick<Rules, 'na' | 'labelCase'> & { mark?: Mark },
 ): [expression: string, sqlType: string] {
-  const bare = trimmed(cell);
   if (type === 'time') return [`CASE WHEN NOT ${isGap(bare, na)} THEN ${asTime(bare)} END`, 'TIMESTAMP'];
   if (type === 'boolean') return [`TRY_CAST(${bare} AS BOOLEAN)`, 'BOOLEAN'];
   if (type === 'category') {

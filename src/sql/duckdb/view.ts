@@ -6,6 +6,8 @@ import type { Engine } from '../engine.js';
 export interface View {
   readonly declared: Declared[];
   readonly from: string;
+  /** The same with only these columns, where DuckDB would not leave out the work on the others. */
+  narrowed?(cells: ReadonlySet<string>): string;
   /** What to query for statistics, where `from` is too slow to be read many times. */
   readonly table?: { readonly from: string; load(run: Run): Promise<void> };
   /** The same columns with the spelling that they had, if the files are text. */

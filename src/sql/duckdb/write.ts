@@ -24,7 +24,8 @@ function asTyped(columns: readonly SqlColumn[], view: View): string {
     const problem = `DuckDB can write ${renamed.map(quote).join(' beside ')} as a name only to CSV and TSV.`;
     throw new FeatsiftError('INVALID_DATA', `${problem} Choose one of those, or rename the column.`);
   }
-  return `SELECT ${columns.map(({ cell, name }) => `${cell} AS ${quoted(name)}`).join(', ')} FROM ${view.from}`;
+  const from = view.narrowed?.(new Set(columns.map(({ cell }) => cell))) ?? view.from;
+  return `SELECT ${columns.map(({ cell, name }) => `${cell} AS ${quoted(name)}`).join(', ')} FROM ${from}`;
 }
 
 const WRITERS = {
