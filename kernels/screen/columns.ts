@@ -12,7 +12,11 @@ export const ERROR = 0;
 export const GAPS = 1;
 /** For ranks, what one rank is worth after scaling, and otherwise 0. */
 export const RANK_STEP = 2;
-export const FIELDS = 3;
+/** For `few-gaps.ts`: the rows that are no gaps, and from EXCESS on one sum for each cut. */
+export const PRESENT = 3;
+export const EXCESS = 4;
+export const CUTS = 4;
+export const FIELDS = EXCESS + CUTS;
 
 let planes: usize = 0;
 let records: usize = 0;

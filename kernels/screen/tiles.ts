@@ -1,4 +1,4 @@
-// Screens columns without gaps, two against a quad of four at a time.
+// Screens columns with no gaps or few, two against a quad of four at a time.
 import { array, get, set } from '../lib/arrays';
 import { ERROR, FIELDS, LENGTH, plane, record, stageRows, stages } from './columns';
 
@@ -76,10 +76,10 @@ export function addTile(a: usize, b: usize, quad: usize, bytes: usize): void {
 }
 
 /** The records of the current quad, field by field, as f32x4. */
-let quadRecords: usize = 0;
+export let quadRecords: usize = 0;
 
 /**
- * A bit for each column of the quad that is not settled against `left`, where neither has gaps. |a·b| is at most
+ * A bit for each column of the quad that is not settled against `left`. |a·b| is at most
  * |dot so far| + the lengths of the two rests multiplied + what rounding can add.
  */
 function unsettled(row: usize, left: i32, stage: i32, limit: v128): i32 {
@@ -97,22 +97,24 @@ function unsettled(row: usize, left: i32, stage: i32, limit: v128): i32 {
 /** How many stages of the current quad are interleaved. */
 let interleaved = 0;
 
-/** Narrows `open`, whose bit 4i + j stands for `lefts[i]` and `rights[j]`, where none of them has gaps. */
-export function screenTile(lefts: usize, rights: usize, open: i32, threshold: f64): i32 {
+/**
+ * Narrows `open`, whose bit 4i + j stands for `lefts[i]` and `rights[j]`, to the pairs whose dot products may be above
+ * their limits, which are f32x4 for each left column. `lowest` is about the least of those, as a correlation.
+ */
+export function screenTile(lefts: usize, rights: usize, open: i32, limitsA: v128, limitsB: v128, lowest: f64): i32 {
   const a = get<i32>(lefts, 0);
   const b = get<i32>(lefts, 1);
-  const limit = f32x4.splat(f32(threshold * LENGTH * LENGTH));
   v128.store(dots, i32x4.splat(0));
   v128.store(dots, i32x4.splat(0), 16);
-  // Unrelated columns cannot be settled before a share 1 − threshold of the rows.
-  const first = min(i32((1.015 - threshold) * f64(stages)), stages - 1);
+  // Unrelated columns cannot be settled before a share 1 − `lowest` of the rows.
+  const first = min(i32((1.015 - lowest) * f64(stages)), stages - 1);
   for (let done = 0, stage = first; open && stage < stages; done = ++stage) {
     if (interleaved <= stage) interleave(rights, interleaved, stage + 1);
     interleaved = max(interleaved, stage + 1);
     const offset = 2 * usize(done * stageRows);
     addTile(plane(a) + offset, plane(b) + offset, quadRows + 4 * offset, 2 * usize((stage + 1 - done) * stageRows));
     open &=
-      inline.always(unsettled(dots, a, stage, limit)) | (inline.always(unsettled(dots + 16, b, stage, limit)) << 4);
+      inline.always(unsettled(dots, a, stage, limitsA)) | (inline.always(unsettled(dots + 16, b, stage, limitsB)) << 4);
   }
   return open;
 }

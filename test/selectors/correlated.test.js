@@ -58,6 +58,47 @@ describe.each([
   });
 });
 
+test.each([
+  ['pearson', oracle.pearson],
+  ['spearman', oracle.spearman],
+])("%s finds a pair whose gaps hide each other's extremes", (method, measure) =>
+  holds(60, fc.nat(), fc.constantFrom(0.005, 0.03, 0.12), fc.constantFrom(1.5, 3, 6), async (seed, share, far) => {
+    const { uniform, normal } = draws(seed);
+    const rows = fill(600, () => {
+      const [x, draw] = [normal(), uniform()];
+      if (draw < 2 * share) return draw < share ? [far, null] : [null, far];
+      return [x, x + normal() / 2];
+    });
+    const [a, b] = [0, 1].map((j) => rows.map((row) => row[j]));
+    const r = measure(...oracle.shared(a, b));
+    expect((await fit({ method, threshold: r - 1e-9 }, { a, b })).dropped).toHaveLength(1);
+  }),
+);
+
+test("a weighted pair is found beside a column with gaps, where the weights follow the pair's values", async () => {
+  const { normal } = draws(3);
+  const a = fill(400, (i) => (i % 20 ? 0 : 3) + normal() / 10);
+  const X = { a, b: a.map((x) => x + normal()), gappy: a.map((_, i) => (i % 9 ? normal() : null)) };
+  const weights = a.map((_, i) => (i % 20 ? 1 : 400));
+  const [first, second] = [X.a, X.b].map((column) => column.flatMap((value, i) => fill(weights[i], () => value)));
+  const threshold = oracle.pearson(first, second) - 1e-9;
+  expect((await fit({ threshold, selectionMethod: 'variance' }, X, null, { weights })).dropped).toEqual(['a']);
+});
+
+test('whole weights that follow a column give the groups of repeated rows', () =>
+  holds(
+    60,
+    awkwardColumns({ rows: [70, 400], columns: [3, 9] }),
+    fc.constantFrom(0.5, 0.8),
+    async (columns, threshold) => {
+      const weights = columns[0].map((value) => (value > 0.5 ? 30 : 1));
+      const repeated = columns.map((column) => column.flatMap((value, i) => fill(weights[i], () => value)));
+      const options = { threshold, minOverlap: 20 };
+      const keepers = async (...data) => (await fit(options, ...data)).decisions.map(({ keeper }) => keeper);
+      expect(await keepers(named(columns), null, { weights })).toEqual(await keepers(named(repeated)));
+    },
+  ));
+
 test('a function gets the shared rows of each pair', async () => {
   const table = factorTable(80, 12, 1, 0.2);
   expect((await fit({ method: oracle.pearson }, table)).groups).toEqual((await fit({}, table)).groups);

@@ -47,6 +47,7 @@ export async function meanProducts(frame: Frame, vectors: Vectors): Promise<Floa
 
   function add(tiles: Float64Array, index: number): void {
     const { i, j } = slabs[index];
+    if (rows <= depth) return void untile(tiles, i, j);
     const block = underWay.get(i * p + j) ?? {
       sums: new Float64Array(tiles.length),
       missing: Math.ceil(rows / depth),

@@ -52,7 +52,9 @@ export async function buildScreen(
       return own;
     };
   });
-  const nanoseconds = moments.some((own) => frame.hasGaps(own.count)) ? 0.3 : 0.06;
+  const anyGaps = moments.some((own) => frame.hasGaps(own.count));
+  if (anyGaps) for (let j = 0; j < count; j++) space.kernel.measureExcess(j, rows);
+  const nanoseconds = anyGaps ? 0.3 : 0.06;
   const varying = (list: readonly number[]): Int32Array => Int32Array.from(list.filter((j) => moments[j].squares > 0));
 
   // This thread works on the columns where they are, and each worker on a copy.
