@@ -1,10 +1,11 @@
-// Times one workload in a process of its own: ours.mjs NAME FILE ROWS COLUMNS. The file holds each column, then y.
+// Times one workload in a process of its own: ours.mjs NAME FILE ROWS COLUMNS [THREADS].
 import { openSync, readSync } from 'node:fs';
 import * as featsift from '../dist/index.js';
 import { timeCalls } from './timing.mjs';
 import { workloads } from './workloads.mjs';
 
-const [name, path, rows, columns] = process.argv.slice(2);
+const [name, path, rows, columns, threads] = process.argv.slice(2);
+if (threads) Object.defineProperty(navigator, 'hardwareConcurrency', { value: Number(threads) });
 const file = openSync(path);
 function nextColumn() {
   const column = new Float64Array(Number(rows));

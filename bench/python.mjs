@@ -11,7 +11,7 @@ export const python = process.env.FEATSIFT_PYTHON ?? 'python3';
 export function openBaselines() {
   if (spawnSync(python, ['-c', 'import sklearn, pandas, scipy, polars']).status !== 0) {
     console.log(`The baselines are not installed for ${python}. Get them with
-  micromamba create -n featsift-bench -c conda-forge scikit-learn pandas scipy polars pyarrow statsmodels pyspark
+  micromamba create -n featsift-bench -c conda-forge scikit-learn pandas scipy polars pyarrow statsmodels pyspark openjdk=17 grpcio-status
 then activate that environment, or set FEATSIFT_PYTHON to its interpreter.`);
     process.exit(1);
   }

@@ -45,14 +45,14 @@ const againstSparkMl = (job, makeSelector) => async (tools) => {
   const ended = once(python, 'close');
   const replies = createInterface(python.stdout)[Symbol.asyncIterator]();
   async function reply() {
-    if ((await replies.next()).done) throw new Error('Spark has stopped. It needs pyspark 4 and Java 17.');
+    if ((await replies.next()).done) throw new Error('Spark has stopped.');
   }
   async function select() {
     const source = await spark(`sc://127.0.0.1:${port}`, `parquet.\`${path}\``);
     await makeSelector(featsift).fit(source, 'y').finally(source.close);
   }
   try {
-    await reply();
+    if ((await replies.next()).done) return { failure: 'Spark does not start: it needs pyspark 4 and Java 17' };
     const [ours, theirs] = [[], []];
     while (ours.length < ROUNDS) {
       python.stdin.write(`${job}\n`);
@@ -83,19 +83,20 @@ async function onDuckDB({ table: { rows, columns }, folder }) {
   return JSON.parse(runApart(process.execPath, ['--input-type=module', '-e', program, path]));
 }
 
-const onSpark = { table: { rows: 1_000_000, columns: 100 }, onRequest: true };
+const table = { rows: 1_000_000, columns: 100 };
 
 export default [
   {
     name: 'spark-univariate',
-    ...onSpark,
+    table,
     baseline: "Spark ML's UnivariateFeatureSelector",
     goal: 3,
     measure: againstSparkMl('univariate', (lib) => new lib.UnivariateFeatureSelector({ selectionMode: 'fdr' })),
   },
   {
     name: 'spark-pearson',
-    ...onSpark,
+    table,
+    onRequest: true,
     baseline: "Spark ML's Correlation.corr alone",
     goal: 1,
     measure: againstSparkMl('correlation', (lib) => new lib.SmartCorrelatedSelection()),
