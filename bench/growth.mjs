@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runApart } from './process.mjs';
+import { timeApart } from './process.mjs';
 import { makeTable, saveTable } from './tables.mjs';
 import { workloads } from './workloads.mjs';
 
@@ -12,8 +12,7 @@ const folder = mkdtempSync(join(tmpdir(), 'featsift-bench-'));
 function measure(name, table, threads) {
   const path = join(folder, 'table.f64');
   saveTable(path, makeTable(table));
-  const args = [join(import.meta.dirname, 'ours.mjs'), name, path, table.rows, table.columns, threads];
-  return JSON.parse(runApart(process.execPath, args));
+  return timeApart(name, path, table, threads);
 }
 
 const times = (ratio) => `${ratio.toFixed(1)}×`;

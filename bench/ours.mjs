@@ -1,4 +1,5 @@
 // Times one workload in a process of its own: ours.mjs NAME FILE ROWS COLUMNS [THREADS].
+// The file holds each column, then y.
 import { openSync, readSync } from 'node:fs';
 import * as featsift from '../dist/index.js';
 import { timeCalls } from './timing.mjs';

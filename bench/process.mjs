@@ -9,3 +9,7 @@ export const runApart = (program, args) =>
     stdio: 'pipe',
     cwd: import.meta.dirname,
   });
+
+/** Times a workload on the table saved at `path`, in a process of its own: see ours.mjs. */
+export const timeApart = (name, path, { rows, columns }, threads = '') =>
+  JSON.parse(runApart(process.execPath, ['ours.mjs', name, path, rows, columns, threads]));

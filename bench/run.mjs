@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { runApart } from './process.mjs';
+import { timeApart } from './process.mjs';
 import { openBaselines, python } from './python.mjs';
 import { makeTable, SHAPES, saveTable } from './tables.mjs';
 import { timeCalls } from './timing.mjs';
@@ -48,12 +48,11 @@ async function inMemory(workload, table, folder) {
   const { rows, columns } = table;
   const path = join(folder, 'table.f64');
   saveTable(path, makeTable(table));
-  const args = [join(import.meta.dirname, 'ours.mjs'), workload.name, path, rows, columns];
   const [ours, theirs] = [[], []];
   const best = () => ({ ...ours[0], ours: Math.min(...ours.map((result) => result.ours)) });
   // The two sides take turns, so that a busy moment on the machine does not fall on one alone.
   while (ours.length < Number(flags.rounds) && !(theirs[0] > SLOW)) {
-    ours.push(JSON.parse(runApart(process.execPath, args)));
+    ours.push(timeApart(workload.name, path, table));
     const result = await baselines.time({ python: workload.python, path, rows, columns });
     if (result.failure) return { ...best(), ...result };
     theirs.push(result.theirs);

@@ -1,4 +1,3 @@
-import { totalmem } from 'node:os';
 import { outputFormat } from '../formats/format.js';
 import { LIMITS } from '../formats/limits.js';
 import {
@@ -13,6 +12,7 @@ import {
 import { readInput, readNames } from '../formats/read.js';
 import { checkOptions } from '../options/option.js';
 import type { Table, TableLike } from '../table/table.js';
+import { availableMemory } from './memory.js';
 import { pathOf, withInput } from './open.js';
 
 export { type CopyOptions, type ReadOptions, readOptions, type WriteOptions } from '../formats/options.js';
@@ -22,8 +22,10 @@ const BYTES_PER_CELL = 16;
 
 /** Running out of memory can kill a process without a word, so a table that cannot fit is refused. */
 function withinMemory(options: Reading): Reading {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return { ...options, maxCells: options.maxCells ?? Math.min(LIMITS.cells, Math.floor(memory / BYTES_PER_CELL)) };
+  return {
+    ...options,
+    maxCells: options.maxCells ?? Math.min(LIMITS.cells, Math.floor(availableMemory() / BYTES_PER_CELL)),
+  };
 }
 
 /** Reads CSV, TSV, Parquet, Arrow, JSON, JSON Lines or Excel, gzipped or not. "-" is standard input. */

@@ -1,10 +1,11 @@
 import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
-import { availableParallelism, tmpdir, totalmem } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import type { Run } from '../../compute/run.js';
 import { FeatsiftError } from '../../error.js';
+import { availableMemory } from '../../node/memory.js';
 import { SYNTAX } from '../../table/sql-syntax.js';
 import { closedError, type Dialect, type Engine, type Row } from '../engine.js';
 
@@ -40,7 +41,7 @@ const MEMORY = { perThread: 128, perColumn: 0.4, least: 512 };
 
 function defaultLimit(columns: number): string {
   const needed = availableParallelism() * (MEMORY.perThread + MEMORY.perColumn * columns);
-  const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 1e6;
+  const machine = availableMemory() / 1e6;
   return `${Math.ceil(Math.max(MEMORY.least, Math.min(needed, 0.8 * machine)))}MB`;
 }
 

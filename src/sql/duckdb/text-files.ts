@@ -74,7 +74,7 @@ async function refuseFooter(engine: Engine, name: string, cell: string, { word }
 
 /**
  * A subquery of the columns at `positions`, each converted by its expression of a trimmed cell `x`. Those with the same
- * expression share one list, since DuckDB takes a minute to plan a few thousand expressions.
+ * expression share one list, since DuckDB takes about 20 s to plan 2,000 expressions.
  */
 function converted(expressions: readonly string[], positions: readonly number[]): string {
   const groups = [...Map.groupBy(positions, (j) => expressions[j])];

@@ -7,7 +7,7 @@ import type { DuckDB } from './engine.js';
 import { fileList } from './files.js';
 import { storedCopy, type View } from './view.js';
 
-async function createView(engine: Engine, reader: string, run: Run): Promise<View> {
+async function describeFiles(engine: Engine, reader: string, run: Run): Promise<View> {
   const declared = await query<Declared>(engine, `DESCRIBE SELECT * FROM ${reader}`, run);
   // Not a stored view, which DuckDB binds for every statement in a time that grows with the square of its columns.
   return { declared, from: `${reader} AS input(${declared.map((_, i) => alias(i)).join(', ')})` };
@@ -32,7 +32,7 @@ const combining = (files: readonly string[]): string =>
   files.length > 1 ? 'union_by_name = true' : 'hive_partitioning = false';
 
 export async function viewParquet(engine: Engine, files: readonly string[], run: Run): Promise<View> {
-  const view = await createView(engine, `read_parquet(${fileList(files)}, ${combining(files)})`, run);
+  const view = await describeFiles(engine, `read_parquet(${fileList(files)}, ${combining(files)})`, run);
   const names = await parquetNames(engine, files[0], run);
   return { ...view, declared: view.declared.map(([name, type], i) => [names[i] ?? name, type]) };
 }
@@ -40,7 +40,7 @@ export async function viewParquet(engine: Engine, files: readonly string[], run:
 export async function viewJson(engine: DuckDB, files: readonly string[], run: Run): Promise<View> {
   const everyRow =
     'sample_size = -1, maximum_sample_files = -1, map_inference_threshold = -1, field_appearance_threshold = 0';
-  const view = await createView(engine, `read_json(${fileList(files)}, ${everyRow}, ${combining(files)})`, run);
+  const view = await describeFiles(engine, `read_json(${fileList(files)}, ${everyRow}, ${combining(files)})`, run);
   await engine.makeRoom(view.declared.length, run);
   for (const [i, [name, type]] of view.declared.entries()) {
     if (type !== 'JSON') continue;
